@@ -1,0 +1,3 @@
+module github.com/uvgo-dev/uvgo
+
+go 1.26
