@@ -1,0 +1,48 @@
+# The lint and compile commands.
+
+golangci_package='golangci-lint=2.12.2'
+
+# compile builds every package and type-checks every test, for the target.
+compile() {
+	prepare
+	in_each_module go vet -tags buildtest ./...
+}
+
+# lint runs every check, even after one has failed. With --target it checks that
+# system alone; without, this one and Windows.
+lint() {
+	local also_windows=${target:-yes} failed=() golangci
+	prepare shellcheck:shellcheck
+	golangci=$(conda_package "$golangci_package")/bin/golangci-lint
+
+	if [[ $target == "$host" ]]; then
+		check gofmt lint_format
+		check shellcheck lint_scripts
+	fi
+	check "C for $target" lint_c
+	check "go vet for $target" in_each_module go vet -tags buildtest ./...
+	check "golangci-lint for $target" in_each_module "$golangci" run --config "$root/.golangci.yml" ./...
+	if [[ $also_windows == yes && $target != windows/amd64 ]]; then
+		for_target windows/amd64 lint || failed+=(windows/amd64)
+	fi
+	((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"
+}
+
+# check NAME COMMAND...
+check() {
+	say "checking: $1"
+	"${@:2}" || failed+=("[$1]")
+}
+
+lint_format() {
+	local files
+	files=$(cd "$root" && find_files '*.go' | tr '\n' '\0' | xargs -0 gofmt -l) || return
+	[[ -z $files ]] || { printf 'not formatted; run gofmt -w on:\n%s\n' "$files" && false; }
+}
+
+# The files in scripts/ share variables, so they are checked as part of whatever sources them.
+lint_scripts() {
+	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/wine/exec.sh)
+}
+
+lint_c() { :; }

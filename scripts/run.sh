@@ -1,0 +1,33 @@
+# The run and bench commands.
+
+# run_example [NAME [ARGS...]] becomes the example, so that the caller's working
+# directory, signals and exit status are the example's own.
+run_example() {
+	local name=${1:-tour}
+	name=${name#./} && name=${name#examples/} && name=${name%/}
+	local dir=$root/examples/$name
+	[[ $name && $name != .* && -d $dir ]] || die "no example is named $1; there are:$(list_examples)"
+
+	prepare_to_run
+	local program
+	program=${prefix:-$root}/bin/${GOOS}_$GOARCH/$name$(go env GOEXE)
+	go -C "$dir" build "${go_flags[@]}" -o "$program" . >&2
+	exec "${emulator[@]}" "$program" "${@:2}"
+}
+
+list_examples() {
+	local file
+	for file in "$root"/examples/*/main.go; do
+		file=${file%/main.go}
+		printf ' %s' "${file##*/}"
+	done
+}
+
+run_bench() {
+	variant=${variant:-release}
+	select_target
+	[[ $target == "$host" ]] || die "bench runs only on this machine's own system: an emulator says nothing of speed"
+	prepare
+	cd "$root/bench" || exit
+	exec go run . "$@"
+}

@@ -1,0 +1,48 @@
+# Installs missing tools, or says how to.
+
+has() { command -v "$1" >/dev/null; }
+
+# need WHAT:PACKAGE... makes sure of each WHAT, a command or an absolute path,
+# which the Debian package PACKAGE provides.
+need() {
+	local entry what missing=() packages=()
+	for entry; do
+		what=${entry%:*}
+		if ! has "$what" && [[ $what != /* || ! -e $what ]]; then
+			missing+=("$what")
+			packages+=("${entry##*:}")
+		fi
+	done
+	((${#missing[@]})) || return 0
+
+	has apt-get || die "missing ${missing[*]}; install with your package manager (Debian's names: ${packages[*]})"
+	local install=(install -y --no-install-recommends "${packages[@]}")
+	[[ $(id -u) == 0 ]] || die "missing ${missing[*]}; run: sudo apt-get update && sudo apt-get ${install[*]}"
+
+	say "installing ${packages[*]}"
+	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+	# One unreachable repository fails the update, yet the others may have the packages.
+	quietly "${apt[@]}" update || true
+	quietly "${apt[@]}" "${install[@]}" || die "could not install ${packages[*]}"
+}
+
+# conda_package NAME=VERSION installs a package from conda-forge, once, and prints its prefix.
+conda_package() {
+	local dir=$cache/conda/${1/=/-}
+	if [[ ! -e $dir/.complete ]]; then
+		has micromamba || die "missing micromamba, which installs $1 from conda-forge; put it on PATH"
+		say "installing $1 from conda-forge"
+		rm -rf "$dir"
+		quietly micromamba create -y -p "$dir" -c conda-forge "$1" || die "could not install $1"
+		touch "$dir/.complete"
+	fi
+	printf '%s\n' "$dir"
+}
+
+# export_nodes lists the releases of Node.js that the tests compare nodeish with.
+export_nodes() {
+	local old new
+	old=$(conda_package nodejs=20)
+	new=$(conda_package nodejs=26)
+	export UVGO_NODES=$old/bin/node:$new/bin/node
+}
