@@ -1,0 +1,71 @@
+#include "stream.h"
+
+#include "descriptors.h"
+
+static void finish(uv_stream_t* stream, uv_req_t* request, int status) {
+  uintptr_t id = UVGO_ID(request);
+  free(request);
+  uvgo_deliver(stream->loop, id, UVGO_DONE, status, NULL);
+}
+
+void uvgo_on_connected(uv_connect_t* request, int status) { finish(request->handle, (uv_req_t*)request, status); }
+static void on_written(uv_write_t* request, int status) { finish(request->handle, (uv_req_t*)request, status); }
+static void on_shut(uv_shutdown_t* request, int status) { finish(request->handle, (uv_req_t*)request, status); }
+
+static void on_connection(uv_stream_t* server, int status) {
+  if (status == UV_EMFILE || status == UV_ENFILE) uvgo_restore_spare_fd((uvgo_loop*)server->loop);
+  uvgo_deliver(server->loop, UVGO_ID(server), UVGO_CONNECTION, status, NULL);
+}
+
+static void on_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* buf) {
+  (void)buf;
+  if (count != 0) uvgo_deliver(stream->loop, UVGO_ID(stream), UVGO_READ, count, NULL);
+}
+
+int uvgo_listen(uintptr_t stream, int backlog) {
+  ((uvgo_loop*)((uv_stream_t*)stream)->loop)->has_listened = 1;
+  return uv_listen((uv_stream_t*)stream, backlog, on_connection);
+}
+
+int uvgo_accept(uintptr_t server, uintptr_t client) { return uv_accept((uv_stream_t*)server, (uv_stream_t*)client); }
+
+int uvgo_read_start(uintptr_t stream) { return uv_read_start((uv_stream_t*)stream, uvgo_lend_read_buffer, on_read); }
+
+int uvgo_read_stop(uintptr_t stream) { return uv_read_stop((uv_stream_t*)stream); }
+
+int uvgo_try_write(uintptr_t stream, char* base, size_t size) {
+  uv_buf_t buf = uv_buf_init(base, (unsigned)size);
+  return uv_try_write((uv_stream_t*)stream, &buf, 1);
+}
+
+int uvgo_try_writev(uintptr_t stream, uvgo_vector* vectors, unsigned count) {
+  uv_buf_t bufs[count];
+  for (unsigned i = 0; i < count; i++) bufs[i] = uv_buf_init(vectors[i].base, (unsigned)vectors[i].size);
+  return uv_try_write((uv_stream_t*)stream, bufs, count);
+}
+
+// A write request and its bytes are one block, the request first.
+char* uvgo_write_new(size_t size) {
+  uv_write_t* request = malloc(sizeof *request + size + 1);
+  return request == NULL ? NULL : (char*)(request + 1);
+}
+
+int uvgo_write(uintptr_t stream, uintptr_t id, char* bytes, size_t size, uintptr_t passed) {
+  uv_write_t* request = (uv_write_t*)bytes - 1;
+  request->data = (void*)id;
+  uv_buf_t buf = uv_buf_init(bytes, (unsigned)size);
+  int err = passed == 0 ? uv_write(request, (uv_stream_t*)stream, &buf, 1, on_written)
+                        : uv_write2(request, (uv_stream_t*)stream, &buf, 1, (uv_stream_t*)passed, on_written);
+  if (err < 0) free(request);
+  return err;
+}
+
+int uvgo_shutdown(uintptr_t stream, uintptr_t id) {
+  uv_shutdown_t* request = uvgo_new(sizeof *request, id);
+  if (request == NULL) return UV_ENOMEM;
+  int err = uv_shutdown(request, (uv_stream_t*)stream, on_shut);
+  if (err < 0) free(request);
+  return err;
+}
+
+size_t uvgo_write_queue_size(uintptr_t stream) { return uv_stream_get_write_queue_size((uv_stream_t*)stream); }

@@ -1,0 +1,1 @@
+void* uvgo_thread_token(void);

@@ -1,0 +1,109 @@
+package loopcore
+
+import (
+	"context"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+)
+
+// A Scope is what a callback inherits from the code that scheduled it. It is
+// immutable and shared, so carrying one costs a pointer.
+type Scope struct {
+	Context context.Context
+}
+
+// A Hook surrounds each user callback. Core.Current is the callback's scope
+// during Before and After.
+type Hook interface {
+	// Before reports whether the callback should run.
+	Before() bool
+	// After follows a callback that ran. p is its panic, or nil.
+	After(p *Panic)
+	// Abandon is called when a callback calls runtime.Goexit, at that
+	// callback's depth and while the loop can still be used.
+	Abandon()
+}
+
+// Capture returns the scope to store with a callback that is being scheduled.
+func (c *Core) Capture() *Scope { return c.Current }
+
+// Invoke runs a user's callback in scope, and contains its panic. A nil scope
+// bypasses the Hook, so a runtime starts handles of its own with Current nil.
+// f does not escape: a function literal passed here costs no allocation.
+func (c *Core) Invoke(scope *Scope, f func()) {
+	if scope == nil {
+		c.notePanic(Protect(f))
+		return
+	}
+	outer := c.Current
+	c.Current = scope
+	if c.Hook.Before() {
+		c.Hook.After(Protect(f))
+	}
+	c.Current = outer
+}
+
+// Protect calls f and returns its panic, or nil.
+func Protect(f func()) (p *Panic) {
+	defer func() { p = Recovered(recover()) }()
+	f()
+	return nil
+}
+
+// Enter calls f through C, so that it runs at the same depth as libuv's
+// callbacks. A panic in f is kept for TakePanic.
+func (c *Core) Enter(f func()) {
+	c.entered = f
+	c.Native.Enter()
+}
+
+// TakePanic returns the first panic that no Hook took, and forgets it.
+func (c *Core) TakePanic() *Panic {
+	p := c.panic
+	c.panic = nil
+	return p
+}
+
+func (c *Core) notePanic(p *Panic) {
+	if p != nil && c.panic == nil {
+		c.panic = p
+		c.Native.Stop()
+	}
+}
+
+// receive is where every call from C arrives. Unwinding through C would drop
+// the lists that libuv keeps on its stack, so no panic gets past it.
+func (c *Core) receive(event cbridge.Event) {
+	returned := false
+	c.thread.Depth++
+	defer func() {
+		if !returned {
+			c.unwinding(Recovered(recover()))
+		}
+		c.thread.Depth--
+	}()
+	if event.Kind == cbridge.EventEnter {
+		f := c.entered
+		c.entered = nil
+		f()
+	} else {
+		c.events.Dispatch(event)
+	}
+	c.yielder.count()
+	returned = true
+}
+
+// unwinding handles a panic, or runtime.Goexit if p is nil.
+func (c *Core) unwinding(p *Panic) {
+	if p != nil {
+		c.notePanic(p)
+		return
+	}
+	if !c.OnOwner() {
+		return // a nested callback has given the loop up already
+	}
+	defer c.events.Abandon()
+	if c.Hook != nil {
+		c.Hook.Abandon()
+	}
+}

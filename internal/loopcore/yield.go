@@ -1,0 +1,35 @@
+package loopcore
+
+import (
+	"runtime"
+	"time"
+)
+
+// A busy loop never passes through Go's scheduler. After 10 ms of that the
+// runtime takes its P away and its monitor thread starts to poll fast, which
+// costs about a seventh of the loop's CPU. Yielding sooner avoids it.
+const (
+	yieldInterval   = 4 * time.Millisecond
+	eventsPerSample = 32 // reading the clock costs about as much as an event
+)
+
+var processStart = time.Now()
+
+type yielder struct {
+	events uint
+	last   time.Duration
+}
+
+func (y *yielder) count() {
+	y.events++
+	if y.events%eventsPerSample == 0 {
+		y.sample()
+	}
+}
+
+func (y *yielder) sample() {
+	if now := time.Since(processStart); now-y.last >= yieldInterval {
+		y.last = now
+		runtime.Gosched()
+	}
+}

@@ -1,0 +1,13 @@
+#include "textflag.h"
+
+// g.m follows the stack bounds, two guards, _panic and _defer.
+#define G_M 48
+
+TEXT ·runtimeM(SB), NOSPLIT, $0-8
+	MOVQ (TLS), AX
+	MOVQ G_M(AX), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
+TEXT ·runtimeMWord(SB), NOSPLIT, $0-8
+	JMP ·runtimeM(SB)

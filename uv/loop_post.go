@@ -1,0 +1,133 @@
+package uv
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// inbox is the part of a loop that other goroutines touch.
+type inbox struct {
+	mu     sync.Mutex
+	posted []func()
+	holds  int
+	sealed bool // no more posts or holds are accepted
+	// disconnected means that the wake-up handle may be gone. Waking happens
+	// under mu, because uv_async_send must not race with uv_close.
+	disconnected bool
+
+	owed atomic.Bool // a post or a hold is outstanding; written under mu
+
+	// Only the loop's thread uses these.
+	spare []func()
+	held  bool // what C was last told
+}
+
+// maxKeptQueue is the largest queue whose memory is kept for reuse.
+const maxKeptQueue = 1 << 14
+
+// Post arranges for f to run on the loop. Any goroutine may call it. Functions
+// run in the order posted, and one that was accepted keeps the loop alive until
+// it has run, during Run or else during Close. After Close has begun, Post
+// returns [ErrClosed].
+func (l *Loop) Post(f func()) error {
+	if f == nil {
+		return opError("post", "", errNilCallback)
+	}
+	in := &l.inbox
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.sealed || l.self != l {
+		return ErrClosed
+	}
+	in.posted = append(in.posted, f)
+	if len(in.posted) == 1 { // later posts share this wake-up
+		in.owed.Store(true)
+		l.core.Native.Wake()
+	}
+	return nil
+}
+
+// Hold keeps the loop alive until release is called, so that Run waits for a
+// goroutine's result. Any goroutine may call either function, and release may
+// be called twice. A hold does not delay Close.
+func (l *Loop) Hold() (release func()) {
+	in := &l.inbox
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.sealed || l.self != l {
+		return func() {}
+	}
+	in.holds++
+	in.owed.Store(true)
+	released := false
+	return func() {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		if released {
+			return
+		}
+		released = true
+		in.holds--
+		if in.holds == 0 && len(in.posted) == 0 && !in.disconnected {
+			in.owed.Store(false)
+			l.core.Native.Wake()
+		}
+	}
+}
+
+func (l *Loop) wake() {
+	l.inbox.mu.Lock()
+	defer l.inbox.mu.Unlock()
+	if !l.inbox.disconnected {
+		l.core.Native.Wake()
+	}
+}
+
+func (l *Loop) runPosted() {
+	in := &l.inbox
+	in.mu.Lock()
+	batch := in.posted
+	in.posted, in.spare = in.spare, nil
+	in.owed.Store(in.holds > 0)
+	in.mu.Unlock()
+
+	for i, f := range batch {
+		batch[i] = nil
+		l.core.Invoke(l.core.Root, f)
+	}
+	if cap(batch) <= maxKeptQueue {
+		in.spare = batch[:0]
+	}
+	l.syncHeld()
+}
+
+// syncHeld tells C whether posts or holds keep the loop alive, and reports
+// whether that has changed.
+func (l *Loop) syncHeld() (changed bool) {
+	owed := l.inbox.owed.Load()
+	if owed == l.inbox.held {
+		return false
+	}
+	l.inbox.held = owed
+	l.core.Native.SetHeld(owed)
+	return true
+}
+
+func (in *inbox) seal() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.sealed = true
+}
+
+func (in *inbox) sealIfQuiet() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.sealed = in.sealed || !in.owed.Load()
+	return in.sealed
+}
+
+func (in *inbox) disconnect() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.disconnected = true
+}
