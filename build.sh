@@ -25,6 +25,7 @@ Usage: ./build.sh [OPTIONS] [COMMAND]
 Commands:
   (none)                    build libuv; after that, plain go build and go test link it
   run [EXAMPLE [ARGS...]]   build and run a program from examples/ (default: tour)
+  exec PROGRAM [ARGS...]    run a program of your own that was built for the target
   test [PACKAGES] [FLAGS]   run go test with FLAGS (default: every package of every module)
   bench [NAME] [FLAGS]      run the benchmarks in bench/ on a release build of libuv
   lint                      check the Go, C and shell code, for this system and Windows
@@ -74,7 +75,7 @@ while (($#)); do
 			;;
 		test) args+=("$1") ;;
 		# What follows belongs to the program, even if it looks like an option above.
-		run | bench) args=("$@") && break ;;
+		run | exec | bench) args=("$@") && break ;;
 		*) die "$command does not take $1; see ./build.sh --help" ;;
 		esac
 		;;
@@ -87,6 +88,7 @@ case $command in
 '') build_only ;;
 run) run_example "${args[@]}" ;;
 test) run_tests "${args[@]}" ;;
+exec) run_program "${args[@]}" ;;
 bench) run_bench "${args[@]}" ;;
 lint) lint ;;
 compile) compile ;;

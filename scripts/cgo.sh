@@ -15,7 +15,7 @@ connect_cgo() {
 		rm -f "$file"
 		say "cgo refuses a character in $root; before plain go commands, run: eval \"\$(./build.sh env)\""
 		export_cgo_flags
-	elif [[ -f ${file%/*}/uvgo.h ]]; then
+	else
 		local text
 		text=$(archive_file)
 		[[ $text == "$(cat "$file" 2>/dev/null)" ]] || printf '%s\n' "$text" >"$file"

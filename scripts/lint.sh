@@ -5,7 +5,11 @@ golangci_package='golangci-lint=2.12.2'
 # compile builds every package and type-checks every test, for the target.
 compile() {
 	prepare
-	in_each_module go vet -tags buildtest ./...
+	in_each_module build_and_vet
+}
+
+build_and_vet() {
+	go build -o /dev/null ./... && go vet -tags buildtest ./...
 }
 
 # lint runs every check, even after one has failed. With --target it checks that
@@ -20,7 +24,7 @@ lint() {
 		check shellcheck lint_scripts
 	fi
 	check "C for $target" lint_c
-	check "go vet for $target" in_each_module go vet -tags buildtest ./...
+	check "go build and go vet for $target" in_each_module build_and_vet
 	check "golangci-lint for $target" in_each_module "$golangci" run --config "$root/.golangci.yml" ./...
 	if [[ $also_windows == yes && $target != windows/amd64 ]]; then
 		for_target windows/amd64 lint || failed+=(windows/amd64)
@@ -45,4 +49,25 @@ lint_scripts() {
 	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/wine/exec.sh)
 }
 
-lint_c() { :; }
+# lint_c compiles cbridge's C as cgo would. Each other C file is a program for
+# Linux, or for Windows if its name says so.
+lint_c() {
+	local compiler cgo_flags=() line status=0
+	read -ra compiler <<<"$CC -Wall -Wextra -Werror -O2 -c -o /dev/null"
+	compiler+=(${dist:+"-I$dist/include"})
+	while IFS= read -r line; do
+		case $line in
+		'') ;;
+		-*) cgo_flags+=("$line") ;;
+		*) "${compiler[@]}" "${cgo_flags[@]}" "$root/internal/cbridge/$line" || status=1 ;;
+		esac
+	done < <(go -C "$root" list -f '{{join .CgoCFLAGS "\n"}}{{"\n"}}{{join .CFiles "\n"}}' ./internal/cbridge)
+
+	while IFS= read -r line; do
+		case $GOOS:$line in
+		*:./internal/cbridge/* | linux:*_windows.c) ;;
+		linux:* | windows:*_windows.c) "${compiler[@]}" "$root/$line" || status=1 ;;
+		esac
+	done < <(find_files '*.c')
+	return "$status"
+}

@@ -1,4 +1,4 @@
-# The run and bench commands.
+# The run, exec and bench commands.
 
 # run_example [NAME [ARGS...]] becomes the example, so that the caller's working
 # directory, signals and exit status are the example's own.
@@ -21,6 +21,13 @@ list_examples() {
 		file=${file%/main.go}
 		printf ' %s' "${file##*/}"
 	done
+}
+
+run_program() {
+	[[ -f $1 ]] || die "exec needs the path of a program${1:+, and there is none at $1}"
+	prepare_to_run
+	[[ $1 == */* ]] || set -- "./$1" "${@:2}"
+	exec "${emulator[@]}" "$@"
 }
 
 run_bench() {

@@ -5,10 +5,7 @@ run_tests() {
 	prepare_to_run
 	if [[ $full ]]; then
 		export UVGO_FULL=1
-		if [[ $target == "$host" ]]; then
-			need curl:curl nginx:nginx-light
-			export_nodes
-		fi
+		[[ $target != "$host" ]] || need_peers
 	fi
 	# go test splits -exec as it splits cgo flags.
 	local word exec_flag=''
@@ -82,6 +79,7 @@ select_patterns() {
 test_other_systems() {
 	local other status=0
 	say "testing the build and the ways to install"
+	need_build_test_tools
 	go -C "$root" test -tags buildtest -count=1 -timeout 30m ./internal/buildtest || status=1
 	say "testing linux/arm64 under qemu-user"
 	UVGO_FULL='' for_target linux/arm64 test || status=1

@@ -26,6 +26,11 @@ need() {
 	quietly "${apt[@]}" "${install[@]}" || die "could not install ${packages[*]}"
 }
 
+# need_build_test_tools installs what internal/buildtest uses.
+need_build_test_tools() {
+	need git:git curl:curl /usr/include/uv.h:libuv1-dev x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
+}
+
 # conda_package NAME=VERSION installs a package from conda-forge, once, and prints its prefix.
 conda_package() {
 	local dir=$cache/conda/${1/=/-}
@@ -39,9 +44,12 @@ conda_package() {
 	printf '%s\n' "$dir"
 }
 
-# export_nodes lists the releases of Node.js that the tests compare nodeish with.
-export_nodes() {
+# need_peers installs the programs that the tests talk to, and the releases of
+# Node.js that they compare nodeish with.
+need_peers() {
 	local old new
+	PATH+=:/usr/sbin
+	need curl:curl nginx:nginx
 	old=$(conda_package nodejs=20)
 	new=$(conda_package nodejs=26)
 	export UVGO_NODES=$old/bin/node:$new/bin/node
