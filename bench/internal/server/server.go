@@ -1,0 +1,94 @@
+//go:build linux
+
+// Package server starts a contender on one core and reads what it has used.
+package server
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// FreeAddr stands in a command line for a free address on loopback.
+const FreeAddr = "{addr}"
+
+const readyPrefix = "listening on "
+
+// A Server is a running contender.
+type Server struct {
+	Addr netip.AddrPort
+	cmd  *exec.Cmd
+}
+
+// Pinned returns a command that runs on one core and dies with the harness.
+func Pinned(core int, line ...string) *exec.Cmd {
+	cmd := exec.Command("taskset", append([]string{"-c", strconv.Itoa(core)}, line...)...)
+	cmd.Stderr = os.Stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	return cmd
+}
+
+// Start runs line on core and waits until it prints its address.
+func Start(core int, line []string) (*Server, error) {
+	cmd := Pinned(core, line...)
+	for i, arg := range cmd.Args {
+		if arg == FreeAddr {
+			addr, err := UnusedAddr()
+			if err != nil {
+				return nil, err
+			}
+			cmd.Args[i] = addr.String()
+		}
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	s := &Server{cmd: cmd}
+	for lines := bufio.NewScanner(stdout); lines.Scan(); {
+		if text, ok := strings.CutPrefix(lines.Text(), readyPrefix); ok {
+			if s.Addr, err = netip.ParseAddrPort(text); err == nil {
+				return s, nil
+			}
+		}
+	}
+	s.Stop()
+	return nil, fmt.Errorf("%s ended without printing its address", line[0])
+}
+
+// UnusedAddr returns a loopback address that was free a moment ago.
+func UnusedAddr() (netip.AddrPort, error) {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return netip.AddrPort{}, err
+	}
+	addr, err := netip.ParseAddrPort(listener.Addr().String())
+	return addr, errors.Join(err, listener.Close())
+}
+
+// Stop kills the server and waits for it.
+func (s *Server) Stop() {
+	_ = s.cmd.Process.Kill() // it may have ended already
+	_ = s.cmd.Wait()         // reports only the kill
+}
+
+// CPU returns the user and system time of all the server's threads so far.
+func (s *Server) CPU() (time.Duration, error) {
+	const scheduledTime = 2 // what clock_getcpuclockid puts in the low bits
+	var now unix.Timespec
+	err := unix.ClockGettime(int32(^s.cmd.Process.Pid<<3|scheduledTime), &now)
+	return time.Duration(now.Nano()), err
+}

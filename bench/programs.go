@@ -1,0 +1,57 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// goProgram builds a main package.
+func goProgram(pkg string, args ...string) func(*harness) ([]string, error) {
+	return func(h *harness) ([]string, error) {
+		binary := filepath.Join(h.scratch, "go-"+filepath.Base(pkg))
+		return append([]string{binary}, args...), build("go", "build", "-o", binary, pkg)
+	}
+}
+
+// example builds one of uvgo's examples, which are measured as they stand.
+func example(name string, args ...string) func(*harness) ([]string, error) {
+	return goProgram("github.com/uvgo-dev/uvgo/examples/"+name, args...)
+}
+
+// cProgram builds a file of peers/c against the libuv that the Go programs use.
+func cProgram(name string, args ...string) func(*harness) ([]string, error) {
+	return func(h *harness) ([]string, error) {
+		binary := filepath.Join(h.scratch, "c-"+name)
+		line := slices.Concat(
+			[]string{cmp.Or(os.Getenv("CC"), "cc"), "-O2", "-D_GNU_SOURCE", "-o", binary, "peers/c/" + name + ".c"},
+			splitFlags(os.Getenv("CGO_CFLAGS")), splitFlags(os.Getenv("CGO_LDFLAGS")),
+			[]string{"-luv", "-lpthread", "-ldl", "-lrt"})
+		return append([]string{binary}, args...), build(line...)
+	}
+}
+
+var flagPattern = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+
+// splitFlags splits as the go command does: at spaces, except inside quotes.
+func splitFlags(list string) []string {
+	flags := flagPattern.FindAllString(list, -1)
+	for i := range flags {
+		flags[i] = strings.Trim(flags[i], `"'`)
+	}
+	return flags
+}
+
+func build(line ...string) error {
+	if output, err := exec.Command(line[0], line[1:]...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(line, " "), err, output)
+	}
+	return nil
+}
