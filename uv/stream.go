@@ -42,6 +42,7 @@ type stream struct {
 
 	requests   int32  // writes that libuv has yet to complete
 	laterBatch uint32 // one more than the last laterQueue batch that held a completion of ours
+	socket     int32  // for direct sends: zero until asked for, negative if there is none
 	phase      streamPhase
 	readEnded  bool
 	writeEnded bool

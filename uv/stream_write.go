@@ -55,7 +55,10 @@ func (s *stream) TryWrite(p []byte) (int, error) {
 		return 0, s.fail("write", err)
 	}
 	sent, err := s.sendNow(p)
-	return sent, s.fail("write", err)
+	if err != nil {
+		return 0, s.fail("write", err)
+	}
+	return sent, nil
 }
 
 // TryWritev is like TryWrite of bufs joined together.
@@ -104,10 +107,11 @@ func (s *stream) Shutdown(done func(error)) error {
 }
 
 func (s *stream) checkWrite(size int) error {
-	err := s.checkData()
 	switch {
-	case err != nil:
-		return err
+	case !s.open():
+		return ErrClosed
+	case s.phase != streamConnected && s.phase != streamConnecting:
+		return s.phaseError()
 	case s.writeEnded:
 		return errWriteEnded
 	case size > MaxBufferSize:
@@ -135,6 +139,14 @@ func (s *stream) canSendNow() bool { return s.phase == streamConnected && s.requ
 func (s *stream) sendNow(p []byte) (int, error) {
 	if len(p) == 0 || !s.canSendNow() {
 		return 0, nil
+	}
+	if cbridge.CanSendDirect {
+		if s.socket == 0 {
+			s.socket = int32(s.c.TCPDescriptor())
+		}
+		if s.socket > 0 {
+			return sentCount(cbridge.SendDirect(int(s.socket), p))
+		}
 	}
 	return sentCount(s.c.TryWrite(p))
 }

@@ -39,6 +39,12 @@ int uvgo_tcp_address(uintptr_t tcp, int remote, uvgo_address* out) {
   return err;
 }
 
+int uvgo_tcp_descriptor(uintptr_t handle) {
+  uv_os_fd_t fd;
+  if (((uv_handle_t*)handle)->type != UV_TCP || uv_fileno((uv_handle_t*)handle, &fd) < 0) return -1;
+  return (int)(intptr_t)fd;
+}
+
 int uvgo_tcp_nodelay(uintptr_t tcp, int on) { return uv_tcp_nodelay((uv_tcp_t*)tcp, on); }
 
 int uvgo_tcp_keepalive(uintptr_t tcp, int on, unsigned delay) { return uv_tcp_keepalive((uv_tcp_t*)tcp, on, delay); }

@@ -43,6 +43,9 @@ func (h Handle) TCPAddress(remote bool) (netip.AddrPort, int) {
 	return goAddress(&address), int(code)
 }
 
+// TCPDescriptor is uv_fileno, or -1 if h is not a TCP handle with a socket.
+func (h Handle) TCPDescriptor() int { return int(C.uvgo_tcp_descriptor(C.uintptr_t(h))) }
+
 // SetNoDelay is uv_tcp_nodelay.
 func (h Handle) SetNoDelay(on bool) int { return int(C.uvgo_tcp_nodelay(C.uintptr_t(h), cBool(on))) }
 
