@@ -20,6 +20,7 @@ type Loop struct {
 	later laterQueue
 	// spareRequests recycles stream requests, so that a write allocates nothing.
 	spareRequests []*streamRequest
+	spareJobs     []*job
 
 	running bool
 	stopped bool

@@ -60,6 +60,7 @@ func (l *Loop) close(ctx context.Context) error {
 
 func (l *Loop) shutAll() {
 	l.closing = true
+	l.freeSpareJobs()
 	for e := range l.table.All() {
 		e.shut()
 	}

@@ -1,0 +1,126 @@
+package uv
+
+import (
+	"runtime"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+)
+
+// descriptor is what File and Dir share: a table entry that closes once, and
+// lets its requests onto the pool in the order in which they were made.
+type descriptor struct {
+	self  *descriptor // tells a zero or copied one from a real one
+	loop  *Loop
+	id    cbridge.ID
+	scope *loopcore.Scope
+	name  string
+	fd    cbridge.FD
+	dir   cbridge.Dir // zero for a File
+
+	closed  bool
+	running int
+	shared  bool // the running jobs may overlap with others of their kind
+	waiting []turn
+}
+
+type turn struct {
+	job    cbridge.ID
+	shared bool
+}
+
+// init enters d in the table. What opened while the loop was closing is closed
+// at once.
+func (d *descriptor) init(loop *Loop, scope *loopcore.Scope, name string) {
+	d.self, d.loop, d.scope, d.name = d, loop, scope, name
+	d.id = loop.table.Add(d)
+	if loop.closing {
+		d.shut()
+	}
+}
+
+// open reports whether fd may be used, and panics on a foreign thread. It comes
+// first in every method.
+func (d *descriptor) open() bool { return d.self == d && d.loop.core.Owned() && !d.closed }
+
+// submit is Loop.submit for a call on d.
+func (d *descriptor) submit(call *cbridge.Call, done outcome, invalid error) (Request, error) {
+	about := label{op: call.Op, path: d.name}
+	if !d.open() {
+		invalid = ErrClosed
+	}
+	if invalid != nil {
+		return Request{}, about.fail(invalid)
+	}
+	call.File, call.Dir = d.fd, d.dir
+	j, err := d.loop.newJob(call, about, done)
+	if err != nil {
+		return Request{}, err
+	}
+	j.awaited = 1
+	// Windows reads at an offset by moving the position and putting it back.
+	d.enqueue(j, call.Op == cbridge.OpRead && call.Offset >= 0 && runtime.GOOS != "windows")
+	return Request{d.loop, j.id}, nil
+}
+
+func (d *descriptor) enqueue(j *job, shared bool) {
+	if len(d.waiting) == 0 && d.admits(shared) {
+		d.beginTurn(j, shared)
+	} else {
+		d.waiting = append(d.waiting, turn{j.id, shared})
+	}
+}
+
+func (d *descriptor) admits(shared bool) bool { return d.running == 0 || d.shared && shared }
+
+func (d *descriptor) beginTurn(j *job, shared bool) {
+	d.running++
+	d.shared = shared
+	j.awaited--
+	j.turns[j.awaited] = d
+	if j.awaited == 0 {
+		j.start()
+	}
+}
+
+func (d *descriptor) endTurn() {
+	d.running--
+	for len(d.waiting) > 0 {
+		next := d.waiting[0]
+		if j, ok := d.loop.table.Get(next.job).(*job); ok && !j.canceled {
+			if !d.admits(next.shared) {
+				return
+			}
+			d.beginTurn(j, next.shared)
+		}
+		d.waiting = d.waiting[1:]
+	}
+}
+
+// close hands the descriptor over to a last job.
+func (d *descriptor) close(op cbridge.Op, done func(error)) error {
+	_, err := d.submit(&cbridge.Call{Op: op}, errorOutcome(done), nil)
+	if err == nil {
+		d.closed = true
+		d.loop.table.Remove(d.id)
+	}
+	return err
+}
+
+func (d *descriptor) shut() {
+	op := cbridge.OpClose
+	if d.dir != 0 {
+		op = cbridge.OpClosedir
+	}
+	_ = d.close(op, nil) // it fails only if d is closed already
+}
+
+func (d *descriptor) notify(cbridge.Event) {}
+
+func (d *descriptor) describe() loopcore.Resource {
+	kind := "file"
+	if d.dir != 0 {
+		kind = "directory"
+	}
+	return loopcore.Resource{Kind: kind, Subject: d.name, Scope: d.scope}
+}
