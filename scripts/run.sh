@@ -6,7 +6,7 @@ run_example() {
 	local name=${1:-tour}
 	name=${name#./} && name=${name#examples/} && name=${name%/}
 	local dir=$root/examples/$name
-	[[ $name && $name != .* && -d $dir ]] || die "no example is named $1; there are:$(list_examples)"
+	[[ $name && $name != .* && -d $dir ]] || die "no example is named ${1:-tour}; there are:$(list_examples)"
 
 	prepare_to_run
 	local program

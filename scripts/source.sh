@@ -6,7 +6,11 @@ pinned() { sed -n "s/^$1=//p" "$root/third_party/libuv/pin"; }
 select_folders() {
 	home=$root/third_party/libuv
 	src=$home/src
-	[[ $prefix ]] || return 0
+	if [[ -z $prefix ]]; then
+		# Root could write there, and "go mod verify" would then fail.
+		[[ $root != "$(go env GOMODCACHE)"/* ]] || die "the module cache is read-only; add --prefix DIR to build libuv in DIR"
+		return
+	fi
 	mkdir -p -- "$prefix" || die "cannot create --prefix $prefix"
 	prefix=$(cd -- "$prefix" && pwd -P)
 	home=$prefix
