@@ -50,7 +50,7 @@ docs/install.md has the details.
 END
 }
 
-command='' target='' prefix='' variant='' full='' go_flags=() args=()
+command='' target='' prefix='' variant='' full='' cannot_link='' cmake_tools=() go_flags=() args=()
 while (($#)); do
 	case $1 in
 	-h | --help) usage && exit ;;

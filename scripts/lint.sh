@@ -9,7 +9,11 @@ compile() {
 }
 
 build_and_vet() {
-	go build -o /dev/null ./... && go vet -tags buildtest ./...
+	if [[ $cannot_link ]]; then
+		go list -export ./... >/dev/null # Compiles each package, and stops there.
+	else
+		go build -o /dev/null ./...
+	fi && go vet -tags buildtest ./...
 }
 
 # lint runs every check, even after one has failed. With --target it checks that
@@ -53,8 +57,9 @@ lint_scripts() {
 # Linux, or for Windows if its name says so.
 lint_c() {
 	local compiler cgo_flags=() line status=0
-	read -ra compiler <<<"$CC -Wall -Wextra -Werror -O2 -c -o /dev/null"
-	compiler+=(${dist:+"-I$dist/include"})
+	read -ra compiler <<<"$CC -Wall -Wextra -Werror -O2 -c"
+	open_scratch "$home"
+	compiler+=(-o "$scratch/out.o" ${dist:+"-I$dist/include"})
 	while IFS= read -r line; do
 		case $line in
 		'') ;;
@@ -69,5 +74,6 @@ lint_c() {
 		linux:* | windows:*_windows.c) "${compiler[@]}" "$root/$line" || status=1 ;;
 		esac
 	done < <(find_files '*.c')
+	close_scratch
 	return "$status"
 }

@@ -4,7 +4,7 @@
 zig_package='zig=0.15.2'
 zig_targets=(darwin/arm64 darwin/amd64 freebsd/amd64 netbsd/amd64)
 
-# select_zig sets $CC and $cmake_tools for $target.
+# select_zig sets $CC, $cmake_tools and $cannot_link for $target.
 select_zig() {
 	[[ " ${zig_targets[*]} " == *" $target "* ]] ||
 		die "no cross compiler is known for $target; use windows/amd64, linux/arm64 or one of" \
@@ -21,6 +21,8 @@ select_zig() {
 	zig_wrapper ranlib ranlib
 	CC=$bin/$triple-cc
 	cmake_tools=("-DCMAKE_AR=$bin/ar" "-DCMAKE_RANLIB=$bin/ranlib")
+	# Zig has neither macOS's libresolv and frameworks nor NetBSD's libkvm.
+	[[ $os == freebsd ]] || cannot_link=1
 }
 
 # zig_wrapper NAME ARGS... makes "zig ARGS..." a program, because CMake takes no arguments with ar.
