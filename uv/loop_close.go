@@ -51,7 +51,7 @@ func (l *Loop) close(ctx context.Context) error {
 	if stuck {
 		err = fmt.Errorf("gave up on %s: %w", l.listEntries(), context.Cause(ctx))
 	} else {
-		err = errorOf(l.core.Native.Free())
+		err = l.free()
 	}
 	l.core.Release()
 	repanic(l.core.TakePanic())

@@ -17,6 +17,9 @@ const (
 	// spreading the load. It fails with [ENOTSUP] before libuv 1.49, and where
 	// the system cannot, as on Windows and macOS.
 	ReusePort
+	// ReuseAddr lets several UDP sockets bind one address, as the receivers of
+	// a multicast group do. Only one of them gets each unicast datagram.
+	ReuseAddr
 )
 
 var errNoAddress = refuse(EINVAL, "the address is not valid")

@@ -55,12 +55,19 @@ int uvgo_loop_free(uintptr_t address) {
   uv_close((uv_handle_t*)&loop->wake, NULL);
   uv_close((uv_handle_t*)&loop->later, NULL);
   uv_close((uv_handle_t*)&loop->upkeep, NULL);
-  // A leftover uv_stop ends the first run before it has done anything.
-  while (uv_run(&loop->uv, UV_RUN_DEFAULT) != 0) {
+  if (loop->is_exposed) {
+    // Foreign handles may never close, so give them some turns but do not wait.
+    for (int turns = 64; turns > 0 && uv_run(&loop->uv, UV_RUN_NOWAIT) != 0; turns--) {
+    }
+  } else {
+    // A leftover uv_stop ends the first run before it has done anything.
+    while (uv_run(&loop->uv, UV_RUN_DEFAULT) != 0) {
+    }
   }
   int err = uv_loop_close(&loop->uv);
   if (err < 0) return err;
   uvgo_drop_reserve_fd(loop);
+  free(loop->batch_buffer);
   free(loop);
   return 0;
 }

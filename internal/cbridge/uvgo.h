@@ -34,6 +34,8 @@ typedef struct {
   uv_prepare_t upkeep;  // chores before each poll; never enters Go
   char* read_buffer;    // pinned Go memory
   size_t read_buffer_size;
+  char* batch_buffer;  // made when a UDP handle first asks for batches
+  int is_exposed;      // a C library may have put handles on the loop
   int clock_is_stale;
   int has_listened;
   int reserve_fd;

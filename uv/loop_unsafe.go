@@ -1,0 +1,42 @@
+package uv
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+)
+
+// UnsafePointer returns the loop's uv_loop_t*, for a C library that runs on a
+// libuv loop, or nil if the loop is closed. It is the one way around this
+// package's checks, and what C does with it can crash the program.
+//
+// The library must be linked with the same libuv, and used on the loop's
+// goroutine only. It may add handles and requests, which keep Run from returning
+// like any others, and may use the loop's data field. It must not run or close
+// the loop, touch handles that it did not make, or use uv_signal_t or uv_spawn,
+// whose signal handlers crash Go programs.
+//
+// Have the library close its handles, and let its requests finish, before
+// [Loop.Close]. Close neither waits for them nor closes them: if any is left it
+// fails with [EBUSY], the loop counts as closed, and its memory and descriptors
+// stay allocated so that the library's pointers remain valid.
+func (l *Loop) UnsafePointer() unsafe.Pointer {
+	if !l.owned() {
+		return nil
+	}
+	return l.core.Native.Expose()
+}
+
+// free frees the C loop, once everything in the table has ended.
+func (l *Loop) free() error {
+	code := l.core.Native.Free()
+	if code != cbridge.EBUSY {
+		return errorOf(code)
+	}
+	left := "a request"
+	if names := l.core.Native.ForeignHandles(); len(names) > 0 {
+		left = "handles (" + strings.Join(names, ", ") + ")"
+	}
+	return refuse(EBUSY, "a C library has left "+left+" on the loop")
+}
