@@ -19,6 +19,8 @@ type Hook interface {
 	Before() bool
 	// After follows a callback that ran. p is its panic, or nil.
 	After(p *Panic)
+	// Check is the check phase, when the runtime's Pacer has asked for it.
+	Check()
 	// Abandon is called when a callback calls runtime.Goexit, at that
 	// callback's depth and while the loop can still be used.
 	Abandon()
@@ -82,11 +84,14 @@ func (c *Core) receive(event cbridge.Event) {
 		}
 		c.thread.Depth--
 	}()
-	if event.Kind == cbridge.EventEnter {
+	switch event.Kind {
+	case cbridge.EventEnter:
 		f := c.entered
 		c.entered = nil
 		f()
-	} else {
+	case cbridge.EventCheck:
+		c.Hook.Check()
+	default:
 		c.events.Dispatch(event)
 	}
 	c.yielder.count()

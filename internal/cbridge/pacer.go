@@ -1,0 +1,66 @@
+package cbridge
+
+/*
+#cgo nocallback uvgo_pacer_new
+#cgo nocallback uvgo_pacer_close
+#cgo nocallback uvgo_pacer_apply
+#cgo nocallback uvgo_pacer_arm
+#include "pacer.h"
+*/
+import "C"
+
+import "unsafe"
+
+// A Pacer lets a runtime that keeps timers and immediates in Go steer a loop
+// that it runs with [RunOnce]. Most turns need no call into C for it.
+type Pacer struct{ c *C.uvgo_pacer }
+
+// NewPacer adds a pacer to l. It must come before the loop's prepare handles,
+// and reports false if memory has run out.
+func (l *Loop) NewPacer() (Pacer, bool) {
+	c := C.uvgo_pacer_new(l.c)
+	return Pacer{c}, c != nil
+}
+
+func (p Pacer) address() C.uintptr_t { return C.uintptr_t(uintptr(unsafe.Pointer(p.c))) }
+
+// Close closes the pacer's handles. It must not be used again.
+func (p Pacer) Close() { C.uvgo_pacer_close(p.address()) }
+
+// Want says whether the loop must stay alive, whether the next poll must not
+// block, and whether [EventCheck] must follow it.
+func (p Pacer) Want(keepAlive, hurry, check bool) {
+	p.c.keep_alive, p.c.hurry, p.c.check = cFlag(keepAlive), cFlag(hurry), cFlag(check)
+}
+
+// Apply makes Want's keepAlive count now. Otherwise it counts from the next poll.
+func (p Pacer) Apply() {
+	if p.c.keep_alive != p.c.keeping_alive {
+		C.uvgo_pacer_apply(p.address())
+	}
+}
+
+// KeepingAlive reports whether the pacer is among what keeps the loop alive.
+func (p Pacer) KeepingAlive() bool { return p.c.keeping_alive != 0 }
+
+// Arm ends the poll that is in progress after so many milliseconds, in place of
+// any earlier Arm. A negative number only disarms.
+func (p Pacer) Arm(milliseconds int64) { C.uvgo_pacer_arm(p.address(), C.int64_t(milliseconds)) }
+
+// Armed reports whether the time given to Arm has yet to come.
+func (p Pacer) Armed() bool { return p.c.armed != 0 }
+
+// Bounce calls f through C like [Loop.Enter], but needs no loop. f may call
+// runtime.Goexit.
+func Bounce(f func()) {
+	id := addReceiver(func(Event) { f() }, nil)
+	defer removeReceiver(id)
+	C.uvgo_bounce(C.uintptr_t(id))
+}
+
+func cFlag(b bool) C.uint8_t {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,19 @@
+// The handles with which a runtime that keeps its own queues steers the loop.
+#include "uvgo.h"
+
+typedef struct {
+  uv_timer_t alarm;     // ends the poll; never enters Go
+  uv_prepare_t before;  // applies Go's wishes; never enters Go
+  uv_check_t after;
+  int open_handles;
+  // Go stores its wishes here directly, which needs no call.
+  uint8_t keep_alive, hurry, check;
+  // Go reads these directly.
+  uint8_t keeping_alive, armed;
+} uvgo_pacer;
+
+uvgo_pacer* uvgo_pacer_new(uintptr_t loop);
+void uvgo_pacer_close(uintptr_t pacer);
+void uvgo_pacer_apply(uintptr_t pacer);
+void uvgo_pacer_arm(uintptr_t pacer, int64_t milliseconds);
+void uvgo_bounce(uintptr_t receiver);

@@ -1,0 +1,110 @@
+package nodeish
+
+import "github.com/uvgo-dev/uvgo/internal/loopcore"
+
+// NextTick runs f once the current callback has returned, ahead of microtasks
+// (process.nextTick). Ticks that keep adding ticks starve the loop. Once exit
+// listeners have begun, f is dropped.
+func (rt *Runtime) NextTick(f func()) {
+	if rt.accepts("NextTick", f == nil) {
+		rt.queueTick(funcJob(f))
+	}
+}
+
+func (rt *Runtime) queueTick(j job) {
+	if !rt.ending.exiting {
+		rt.ticks.push(rt.newTask(j))
+	}
+}
+
+// QueueMicrotask runs f after the waiting ticks, in one queue with promise
+// handlers (queueMicrotask).
+func (rt *Runtime) QueueMicrotask(f func()) {
+	if rt.accepts("QueueMicrotask", f == nil) {
+		rt.microtasks.push(rt.newTask(funcJob(f)))
+	}
+}
+
+// An Engine is an interpreter with promises of its own, such as a JavaScript
+// engine. Its methods are called on the loop, where it may switch coroutines.
+type Engine interface {
+	// RunJobs runs the engine's promise jobs until none is left. Each
+	// checkpoint calls it whenever the runtime's microtasks have run out. A
+	// panic is an uncaught error, after which it is called again.
+	RunJobs()
+	// ReportRejections announces the engine's late-handled and then its
+	// unhandled rejections, and reports whether there were any. Each checkpoint
+	// calls it when no tick or job is left, and starts over if there were. A
+	// panic is an uncaught error, and ends the checkpoint.
+	ReportRejections() bool
+	// Close is called once, after exit listeners and suspended async functions.
+	Close()
+}
+
+// SetEngine makes e take part in every checkpoint from now on. It panics if the
+// runtime already has an engine.
+func (rt *Runtime) SetEngine(e Engine) {
+	switch {
+	case !rt.core.Owned():
+	case e == nil:
+		panic(misuse("SetEngine", "the engine is nil"))
+	case rt.engine != nil:
+		panic(misuse("SetEngine", "the runtime already has an engine"))
+	default:
+		rt.engine = e
+	}
+}
+
+// checkpoint runs ticks, microtasks and rejection reports until none is left.
+// It reports false if a panic or the runtime's end cut it short.
+func (rt *Runtime) checkpoint() (completed bool) {
+	for {
+		if !rt.ticks.empty() {
+			if p := rt.drain(&rt.ticks); p != nil {
+				rt.throw(p)
+				return false
+			}
+		}
+		if !rt.microtasks.empty() || rt.engine != nil {
+			rt.runMicrotasks()
+		}
+		switch {
+		case rt.stopped():
+			return false
+		case !rt.ticks.empty():
+			continue
+		case !rt.rejections.waiting() && rt.engine == nil:
+			return true
+		}
+		reported := false
+		if !rt.guard(func() { reported = rt.reportRejections() }) {
+			return false
+		}
+		if !reported {
+			return true
+		}
+	}
+}
+
+func (rt *Runtime) runMicrotasks() {
+	for !rt.stopped() {
+		if p := rt.drain(&rt.microtasks); p != nil {
+			rt.throw(p)
+			continue
+		}
+		if rt.engine == nil || rt.stopped() || rt.guard(rt.engine.RunJobs) && rt.microtasks.empty() {
+			return
+		}
+	}
+}
+
+// drain is where every tick and microtask runs. It stops at the first panic.
+func (rt *Runtime) drain(q *taskQueue) (p *loopcore.Panic) {
+	defer func() { p = loopcore.Recovered(recover()) }()
+	for !q.empty() && !rt.stopped() {
+		t := q.pop()
+		rt.core.Current = t.scope
+		t.job.run()
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+// Package nodeish is Node.js's event loop for Go, on libuv: the same queues,
+// run in the same order.
+//
+// [Run] calls a main function and then runs callbacks, one at a time, until
+// nothing is left to wait for. A turn of the loop runs I/O callbacks, then
+// immediates, then close callbacks, then the timers that are due. Every callback
+// is followed by a checkpoint, which runs all ticks, then all microtasks, repeats
+// that until both queues are empty, and then reports unhandled rejections.
+//
+// A [Promise] takes as many microtasks as JavaScript's does. [Async] runs a
+// function that may call [Promise.Await]. A panic is JavaScript's throw: it
+// rejects the promise of a handler or async function, and elsewhere goes to
+// [Runtime.OnUncaught]. A nil function makes the call that was given it panic.
+//
+// # Goroutines
+//
+// A runtime and everything made from it belong to the goroutine that called Run
+// and to its async functions. Use from any other goroutine panics, except for
+// [Call], [Runtime.Post], [Runtime.Hold], [Runtime.Done] and [Runtime.Loop].
+// [Go] moves blocking code off the loop.
+//
+// Callbacks are entered from C, and Go ties a coroutine to its thread's lock
+// count. So an iterator from [iter.Pull] cannot cross into or out of the
+// runtime's callbacks, and [runtime.LockOSThread] must be undone before a
+// callback returns, calls Async or awaits. Breaking either rule is fatal.
+//
+// # Contexts
+//
+// Every callback runs under the context that was current when it was scheduled,
+// as with Node's AsyncLocalStorage; see [Runtime.Context]. An operation that
+// returns a promise rejects with [context.Cause] when that context ends. Plain
+// timers, immediates and ticks ignore its end.
+package nodeish

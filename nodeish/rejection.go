@@ -1,0 +1,104 @@
+package nodeish
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+)
+
+// rejections tracks the promises that were rejected with no handler.
+type rejections struct {
+	pending                []rejection // may have been handled since
+	handledLate            []*RejectionError
+	onUnhandled, onHandled emit.List[func(*RejectionError)]
+}
+
+type rejection struct {
+	state   *promiseState
+	promise any
+	scope   *loopcore.Scope
+}
+
+// OnUnhandledRejection calls f once for each promise that is rejected and has no
+// handler by the end of the checkpoint ('unhandledRejection'). With no such
+// listener, the rejection is an uncaught error.
+func (rt *Runtime) OnUnhandledRejection(f func(*RejectionError)) (remove func()) {
+	return listen(rt, "OnUnhandledRejection", &rt.rejections.onUnhandled, f, f == nil)
+}
+
+// OnRejectionHandled calls f when a promise that was reported as unhandled gains
+// a handler, with the same value as that report ('rejectionHandled').
+func (rt *Runtime) OnRejectionHandled(f func(*RejectionError)) (remove func()) {
+	return listen(rt, "OnRejectionHandled", &rt.rejections.onHandled, f, f == nil)
+}
+
+func (r *rejections) waiting() bool { return len(r.pending) > 0 || len(r.handledLate) > 0 }
+
+// noteHandled is called when a rejected promise gains its first handler.
+func (r *rejections) noteHandled(s *promiseState) {
+	if s.rare != nil && s.rare.report != nil {
+		r.handledLate = append(r.handledLate, s.rare.report)
+	} else if last := len(r.pending) - 1; last >= 0 && r.pending[last].state == s {
+		r.pending[last] = rejection{} // the usual case, which keeps the list short
+		r.pending = r.pending[:last]
+	}
+}
+
+// reportRejections is the last step of a checkpoint.
+func (rt *Runtime) reportRejections() (reported bool) {
+	r := &rt.rejections
+	for len(r.handledLate) > 0 {
+		report := r.handledLate[0]
+		r.handledLate[0], r.handledLate = nil, r.handledLate[1:]
+		reported = true
+		rt.core.Current = rt.core.Root
+		notify(rt, &r.onHandled, report)
+	}
+	taken := slices.DeleteFunc(r.pending, func(each rejection) bool { return each.state.handled })
+	r.pending = nil
+	for _, each := range taken {
+		if rt.stopped() {
+			break
+		}
+		reported = true
+		rare := each.state.needRare()
+		rare.report = &RejectionError{Err: each.state.err, Promise: each.promise, Site: rare.site.String()}
+		rt.core.Current = each.scope
+		if r.onUnhandled.Len() == 0 {
+			rt.ReportUncaught(rare.report)
+		} else {
+			notify(rt, &r.onUnhandled, rare.report)
+		}
+	}
+	return rt.engine != nil && !rt.stopped() && rt.engine.ReportRejections() || reported
+}
+
+// A site is the top of a call stack.
+type site []uintptr
+
+func currentSite() site {
+	const frames = 16
+	s := make(site, frames)
+	return s[:runtime.Callers(2, s)]
+}
+
+var ownPackage = reflect.TypeFor[Runtime]().PkgPath()
+
+// String returns the file and line of the first caller outside this package and
+// its modules.
+func (s site) String() string {
+	frames := runtime.CallersFrames(s)
+	for more := len(s) > 0; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if !strings.HasPrefix(frame.Function, ownPackage) || strings.HasSuffix(frame.File, "_test.go") {
+			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,169 @@
+package nodeish
+
+import (
+	"time"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/internal/runconfig"
+)
+
+// pacing is the state with which the runtime steers libuv. Timers passes stay
+// out of libuv's timers phase, whose place differs between its versions.
+type pacing struct {
+	pacer  cbridge.Pacer
+	closed bool
+	// armedFor is the wake-up for which the pacer was last armed.
+	armedFor millis
+	// plannedFor is the wake-up that was known when this turn began.
+	plannedFor millis
+	// forced makes this turn happen, and not block.
+	forced bool
+	// nesting counts the callbacks in progress. Only the outermost is followed
+	// by a checkpoint.
+	nesting int
+}
+
+// runUntilDry runs the loop until beforeExit listeners leave it dead.
+func (rt *Runtime) runUntilDry() {
+	for !rt.stopped() {
+		if rt.alive() {
+			rt.runTimersIfDue()
+			rt.pacing.forced = !rt.alive() // there is always one turn
+			for !rt.stopped() && rt.turn() {
+			}
+		}
+		if rt.stopped() {
+			return
+		}
+		rt.enter(rt.emitBeforeExit)
+		if !rt.stopped() && !rt.alive() && rt.core.Driver.Seal() {
+			rt.ending.natural = true
+			return
+		}
+	}
+}
+
+// turn runs poll, check, close and timers, and reports whether the loop is
+// still alive.
+func (rt *Runtime) turn() bool {
+	p := &rt.pacing
+	rt.planWakeUp()
+	rt.pace()
+	p.pacer.Apply()
+	busy := rt.core.Driver.Step(cbridge.RunOnce) && !p.pacer.KeepingAlive()
+	p.forced = false
+	if rt.runTimersIfDue() {
+		busy = false
+	}
+	rt.ticks.trim()
+	rt.microtasks.trim()
+	return busy || rt.alive()
+}
+
+func (rt *Runtime) hasReferencedWork() bool {
+	return rt.timers.referenced > 0 || rt.immediates.referenced > 0
+}
+
+func (rt *Runtime) alive() bool {
+	if rt.hasReferencedWork() {
+		return true
+	}
+	rt.pace()
+	rt.pacing.pacer.Apply()
+	return rt.loop.Alive() || rt.postEndedWatches()
+}
+
+// pace tells C what the queues need from the next poll. A wake-up that has moved
+// since the turn began is armed by the next turn, so this one must not block.
+func (rt *Runtime) pace() {
+	p := &rt.pacing
+	if !p.closed {
+		hurry := p.forced || rt.halted || rt.immediates.referenced > 0 || rt.timers.wakeUp < p.plannedFor
+		p.pacer.Want(p.forced || rt.hasReferencedWork(), hurry, rt.immediates.head != nil)
+	}
+}
+
+// planWakeUp limits the coming poll to the time when timers are next due.
+func (rt *Runtime) planWakeUp() {
+	p, wakeUp := &rt.pacing, rt.timers.wakeUp
+	p.plannedFor = wakeUp
+	if p.forced || rt.immediates.referenced > 0 || p.pacer.Armed() && p.armedFor == wakeUp {
+		return
+	}
+	limit := time.Duration(-1)
+	if wakeUp != never {
+		// Another clock may leap before the news of a cancellation arrives.
+		if !rt.onRealClock() && rt.postEndedWatches() {
+			return
+		}
+		limit = rt.clock.Until(wakeUp.duration())
+	}
+	switch {
+	case limit > 0:
+		p.armedFor = wakeUp
+		p.pacer.Arm(int64((limit-1)/time.Millisecond) + 1)
+	case limit == 0:
+		p.forced = true
+	case p.pacer.Armed():
+		p.pacer.Arm(-1)
+	}
+}
+
+func (rt *Runtime) onRealClock() bool {
+	_, ok := rt.clock.(*runconfig.RealClock)
+	return ok
+}
+
+// interruptPoll makes the loop notice that Run's context has ended.
+func (rt *Runtime) interruptPoll() {
+	_ = rt.loop.Post(func() {}) // refused only if the loop is past polling
+}
+
+// enter runs f at the depth of libuv's callbacks, which coroutines require.
+func (rt *Runtime) enter(f func()) {
+	rt.pacing.nesting++
+	rt.core.Current = rt.core.Root
+	rt.core.Enter(f)
+	rt.pacing.nesting--
+	if p := rt.core.TakePanic(); p != nil {
+		panic((*PanicError)(p)) // users' panics are caught long before this
+	}
+}
+
+// hook is a Runtime as its loop sees it.
+type hook Runtime
+
+func (h *hook) Before() bool {
+	rt := (*Runtime)(h)
+	if rt.stopped() {
+		rt.pace()
+		return false
+	}
+	rt.pacing.nesting++
+	return true
+}
+
+func (h *hook) After(p *loopcore.Panic) {
+	rt := (*Runtime)(h)
+	if p != nil {
+		rt.throw(p)
+	} else if rt.pacing.nesting == 1 {
+		rt.checkpoint()
+	}
+	rt.pacing.nesting--
+	rt.pace()
+}
+
+func (h *hook) Check() {
+	rt := (*Runtime)(h)
+	rt.pacing.nesting++
+	rt.runImmediates()
+	rt.pacing.nesting--
+}
+
+func (h *hook) Abandon() {
+	rt := (*Runtime)(h)
+	rt.finishCoroutines()
+	rt.coroutines.resumeGoexit()
+}
