@@ -1,0 +1,42 @@
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestVisitsEveryQueueFromAnyDirectory(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var out strings.Builder
+	require.NoError(t, run(&out, ""))
+	var queues []string
+	for line := range strings.Lines(out.String()) {
+		queues = append(queues, strings.Fields(line)[0])
+	}
+	assert.Regexp(t, `^main tick microtask tick immediate timer I/O( I/O| close)+ close beforeExit exit$`, strings.Join(queues, " "))
+	assert.Equal(t, 3, strings.Count(out.String(), "\nclose "))
+	assert.Contains(t, out.String(), "intact")
+}
+
+func TestSendsTheNamedFile(t *testing.T) {
+	for _, data := range [][]byte{{}, bytes.Repeat([]byte("0123456789a"), 500_000)} {
+		path := filepath.Join(t.TempDir(), "a file")
+		require.NoError(t, os.WriteFile(path, data, 0o600))
+		var out strings.Builder
+		require.NoError(t, run(&out, path))
+		assert.Contains(t, out.String(), "intact")
+	}
+}
+
+func TestAMissingFileIsAnError(t *testing.T) {
+	var out strings.Builder
+	assert.ErrorIs(t, run(&out, filepath.Join(t.TempDir(), "missing")), fs.ErrNotExist)
+	assert.Contains(t, out.String(), "code 1")
+}
