@@ -47,6 +47,7 @@ type handle struct {
 	scope   *loopcore.Scope
 	onClose []completion
 	state   handleState
+	adopted bool // the loop holds its borrowedMode
 }
 
 // init enters outer, which embeds h, in loop's table and makes its C handle.
@@ -130,6 +131,7 @@ func (h *handle) Loop() *Loop { return h.loop }
 func (h *handle) shut() {
 	if h.state == handleOpen {
 		h.state = handleClosing
+		h.restoreMode()
 		h.c.Close()
 	}
 }

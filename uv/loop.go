@@ -21,6 +21,8 @@ type Loop struct {
 	// spareRequests recycles stream requests, so that a write allocates nothing.
 	spareRequests []*streamRequest
 	spareJobs     []*job
+	// borrowedModes is kept here so that other handles do not pay for it.
+	borrowedModes map[*handle]borrowedMode
 
 	running bool
 	stopped bool

@@ -19,6 +19,7 @@ type Stream interface {
 	WriteQueueSize() int
 	Readable() bool
 	Writable() bool
+	Dup() (*Descriptor, error)
 }
 
 // streamPhase is checked before every call into C, because libuv asserts or

@@ -14,6 +14,8 @@ type streamSetup struct {
 	// a shutdown, and Windows would refuse both.
 	held      []heldRequest
 	heldBytes int
+	// closePending means that uv_close waits for the end of the connect.
+	closePending bool
 
 	// onConnection accepts the waiting connection, or reports why there is none.
 	onConnection func(cause error)
@@ -56,6 +58,9 @@ func (s *stream) connect(done func(error), start func(cbridge.ID) int) error {
 func (s *stream) connectEnded(scope *loopcore.Scope, done func(error), cause error) {
 	if s.state != handleOpen {
 		cause = ECANCELED
+	}
+	if s.setup.closePending {
+		s.c.Close()
 	}
 	held := s.setup.held
 	s.phase, s.setup = streamConnected, nil

@@ -12,7 +12,7 @@ const MaxBufferSize = 1 << 30
 
 var (
 	errTooLarge   = refuse(EINVAL, "more than 1 GiB in one call; split it")
-	errWriteEnded = refuse(EPIPE, "the stream has been shut down for writing")
+	errWriteEnded = refuse(EPIPE, "the stream is read-only or has been shut down for writing")
 )
 
 // Write sends p after everything written before it (uv_try_write, then

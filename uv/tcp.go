@@ -203,6 +203,7 @@ func (t *TCP) CloseReset(done func()) error {
 		return t.fail("reset", err)
 	}
 	t.state, t.onRead = handleClosing, nil
+	t.forgetMode()
 	t.afterClose(done)
 	return nil
 }

@@ -18,11 +18,17 @@ int uvgo_handle_made(void* handle, int err, uintptr_t* out) {
   return err;
 }
 
-void uvgo_close(uintptr_t handle) {
-  int stray = uvgo_stray_stdio((uv_handle_t*)handle);
-  uv_close((uv_handle_t*)handle, uvgo_on_closed);
+static void close_handle(uv_handle_t* handle, uv_close_cb on_closed) {
+  int stray = uvgo_stray_stdio(handle);
+  uv_close(handle, on_closed);
   if (stray != -1) uvgo_vacate_stdio(stray);
 }
+
+static void on_discarded(uv_handle_t* handle) { free(handle); }
+
+void uvgo_discard(uv_handle_t* handle) { close_handle(handle, on_discarded); }
+
+void uvgo_close(uintptr_t handle) { close_handle((uv_handle_t*)handle, uvgo_on_closed); }
 
 void uvgo_set_ref(uintptr_t handle, int ref) { (ref ? uv_ref : uv_unref)((uv_handle_t*)handle); }
 

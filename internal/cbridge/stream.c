@@ -1,6 +1,7 @@
 #include "stream.h"
 
 #include "descriptors.h"
+#include "tty.h"
 
 static void finish(uv_stream_t* stream, uv_req_t* request, int status) {
   uintptr_t id = UVGO_ID(request);
@@ -29,7 +30,14 @@ int uvgo_listen(uintptr_t stream, int backlog) {
 
 int uvgo_accept(uintptr_t server, uintptr_t client) { return uv_accept((uv_stream_t*)server, (uv_stream_t*)client); }
 
-int uvgo_read_start(uintptr_t stream) { return uv_read_start((uv_stream_t*)stream, uvgo_lend_read_buffer, on_read); }
+int uvgo_read_start(uintptr_t address) {
+  uv_stream_t* stream = (uv_stream_t*)address;
+  return stream->type == UV_TTY ? uvgo_tty_read_start(stream) : uv_read_start(stream, uvgo_lend_read_buffer, on_read);
+}
+
+int uvgo_is_readable(uintptr_t stream) { return uv_is_readable((uv_stream_t*)stream); }
+
+int uvgo_is_writable(uintptr_t stream) { return uv_is_writable((uv_stream_t*)stream); }
 
 int uvgo_read_stop(uintptr_t stream) { return uv_read_stop((uv_stream_t*)stream); }
 

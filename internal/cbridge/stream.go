@@ -37,6 +37,12 @@ func (h Handle) ReadStart() int { return int(C.uvgo_read_start(C.uintptr_t(h))) 
 // ReadStop is uv_read_stop.
 func (h Handle) ReadStop() int { return int(C.uvgo_read_stop(C.uintptr_t(h))) }
 
+// Readable is uv_is_readable.
+func (h Handle) Readable() bool { return C.uvgo_is_readable(C.uintptr_t(h)) != 0 }
+
+// Writable is uv_is_writable.
+func (h Handle) Writable() bool { return C.uvgo_is_writable(C.uintptr_t(h)) != 0 }
+
 // TryWrite is uv_try_write.
 func (h Handle) TryWrite(p []byte) int {
 	return int(C.uvgo_try_write(C.uintptr_t(h), cBytes(p), C.size_t(len(p))))

@@ -12,6 +12,8 @@ void uvgo_on_connected(uv_connect_t* request, int status);
 int uvgo_listen(uintptr_t stream, int backlog);
 int uvgo_accept(uintptr_t server, uintptr_t client);
 int uvgo_read_start(uintptr_t stream);
+int uvgo_is_readable(uintptr_t stream);
+int uvgo_is_writable(uintptr_t stream);
 int uvgo_read_stop(uintptr_t stream);
 int uvgo_try_write(uintptr_t stream, char* base, size_t size);
 int uvgo_try_writev(uintptr_t stream, uvgo_vector* vectors, unsigned count);
