@@ -108,7 +108,7 @@ func (rt *Runtime) ExitCode() int {
 // ReportUncaught treats err as an error that nothing caught: it goes to the
 // [Runtime.OnUncaught] listeners at once. If there is none, the runtime ends after
 // the current callback, with code 1. It reports whether the runtime goes on. A nil
-// err is ignored.
+// err is ignored. From one of those listeners, it counts as that listener's panic.
 func (rt *Runtime) ReportUncaught(err error) (survived bool) {
 	if !rt.core.Owned() {
 		return false
