@@ -13,3 +13,5 @@ func nativeOpenFlags(flag int) (int, error) {
 	}
 	return flag, nil
 }
+
+func watchablePath(path string) string { return path }

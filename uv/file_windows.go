@@ -2,6 +2,7 @@ package uv
 
 import (
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
@@ -30,4 +31,22 @@ func nativeOpenFlags(flag int) (int, error) {
 		return 0, errUnknownFlag
 	}
 	return native, nil
+}
+
+// watchablePath expands short (8.3) names. libuv asserts when the long name of a
+// changed file does not begin with the watched path.
+func watchablePath(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil || path == "" {
+		return path
+	}
+	short, err := syscall.UTF16PtrFromString(absolute)
+	if err != nil {
+		return path
+	}
+	long := make([]uint16, syscall.MAX_LONG_PATH)
+	if _, err := syscall.GetLongPathName(short, &long[0], syscall.MAX_LONG_PATH); err != nil {
+		return path // libuv reports what is wrong with it
+	}
+	return syscall.UTF16ToString(long)
 }
