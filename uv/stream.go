@@ -41,7 +41,8 @@ type stream struct {
 	onRead func([]byte, error) // nil unless reading
 	setup  *streamSetup        // nil unless connecting or listening
 
-	requests   int32  // writes that libuv has yet to complete
+	lastRequest *streamRequest // the newest write or shutdown that has yet to complete
+
 	laterBatch uint32 // one more than the last laterQueue batch that held a completion of ours
 	socket     int32  // for direct sends: zero until asked for, negative if there is none
 	phase      streamPhase

@@ -11,6 +11,12 @@ type streamRequest struct {
 	op     streamOp
 	scope  *loopcore.Scope
 	done   func(error)
+
+	// A stream's writes and shutdown form a ring in the order of their calls.
+	// IOCP may end them in another, so each waits there for those before it.
+	next  *streamRequest
+	ended bool
+	cause error
 }
 
 type streamOp string
@@ -36,29 +42,42 @@ func (s *stream) submit(op streamOp, scope *loopcore.Scope, done func(error), st
 		l.table.Remove(id)
 		return Errno(code)
 	}
-	if op == opWrite {
-		s.requests++
+	if op != opConnect {
+		r.next = r
+		if s.lastRequest != nil {
+			r.next, s.lastRequest.next = s.lastRequest.next, r
+		}
+		s.lastRequest = r
 	}
 	return nil
 }
 
 func (r *streamRequest) notify(event cbridge.Event) {
-	s, op, scope, done := r.stream, r.op, r.scope, r.done
-	if l := s.loop; len(l.spareRequests) < maxKeptQueue {
-		*r = streamRequest{}
-		l.spareRequests = append(l.spareRequests, r)
-	}
-	cause := errorOf(event.Status)
-	if op == opConnect {
-		s.connectEnded(scope, done, cause)
+	s := r.stream
+	r.ended, r.cause = true, errorOf(event.Status)
+	if r.op == opConnect {
+		s.connectEnded(r.scope, r.done, r.cause)
+		s.loop.recycle(r)
 		return
 	}
 	s.flushCompletions()
-	if op == opWrite {
-		s.requests--
+	for s.lastRequest != nil && s.lastRequest.next.ended {
+		first := s.lastRequest.next
+		s.lastRequest.next = first.next
+		if first == s.lastRequest {
+			s.lastRequest = nil
+		}
+		if first.done != nil {
+			s.loop.complete(first.scope, first.done, s.fail(string(first.op), first.cause))
+		}
+		s.loop.recycle(first)
 	}
-	if done != nil {
-		s.loop.complete(scope, done, s.fail(string(op), cause))
+}
+
+func (l *Loop) recycle(r *streamRequest) {
+	if len(l.spareRequests) < maxKeptQueue {
+		*r = streamRequest{}
+		l.spareRequests = append(l.spareRequests, r)
 	}
 }
 

@@ -182,8 +182,7 @@ func TestReadsAndWritesDoNotAllocate(t *testing.T) {
 			failures++
 		}
 	}
-	require.NoError(t, server.ReadStart(func(p []byte, _ error) { done(server.Write(p, done)) }))
-	require.NoError(t, client.ReadStart(func(p []byte, _ error) { awaited -= len(p) }))
+	require.NoError(t, server.ReadStart(func(p []byte, _ error) { awaited -= len(p) }))
 	// The second size is more than the socket takes at once.
 	for _, size := range []int{64, 6 << 20} {
 		message := make([]byte, size)

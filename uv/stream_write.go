@@ -79,7 +79,7 @@ func (s *stream) WriteQueueSize() int {
 		return 0
 	case s.phase == streamConnecting:
 		return s.setup.heldBytes
-	case s.requests == 0:
+	case s.lastRequest == nil:
 		return 0
 	}
 	return s.c.WriteQueueSize()
@@ -134,7 +134,7 @@ func (s *stream) write(p []byte, scope *loopcore.Scope, done func(error)) error 
 
 // canSendNow is false while a write has yet to complete, even if its bytes have
 // gone: otherwise a later write could complete first.
-func (s *stream) canSendNow() bool { return s.phase == streamConnected && s.requests == 0 }
+func (s *stream) canSendNow() bool { return s.phase == streamConnected && s.lastRequest == nil }
 
 func (s *stream) sendNow(p []byte) (int, error) {
 	if len(p) == 0 || !s.canSendNow() {
@@ -167,7 +167,7 @@ func sentCount(result int) (int, error) {
 
 // finishWrite completes a write of size bytes, or queues what was not sent.
 func (s *stream) finishWrite(bufs [][]byte, sent, size int, scope *loopcore.Scope, done func(error)) error {
-	if sent == size && s.requests == 0 {
+	if sent == size && s.lastRequest == nil {
 		s.completeLater(scope, done, nil)
 		return nil
 	}

@@ -163,7 +163,6 @@ func TestTCPOptions(t *testing.T) {
 	loop := uvtest.NewLoop(t)
 	fresh := newTCP(t, loop)
 	assert.NoError(t, fresh.SetNoDelay(true))
-	assert.NoError(t, fresh.SetKeepAlive(time.Millisecond))
 	assert.NoError(t, fresh.SetSimultaneousAccepts(false))
 	assert.ErrorIs(t, fresh.SetSendBufferSize(4096), uv.ENOTCONN)
 	assert.NoError(t, fresh.Bind(uvtest.AnyPort))
@@ -171,15 +170,26 @@ func TestTCPOptions(t *testing.T) {
 	conn, _ := uvtest.NetPeer(t, loop)
 	defer conn.Close(nil)
 	assert.NoError(t, conn.SetNoDelay(true))
-	assert.NoError(t, conn.SetKeepAlive(time.Minute))
-	assert.NoError(t, conn.SetKeepAlive(0))
-	assert.ErrorIs(t, conn.SetKeepAlive(-1), uv.EINVAL)
-	assert.ErrorIs(t, conn.SetKeepAlive(24*time.Hour), uv.EINVAL)
 	assert.ErrorIs(t, conn.SetSendBufferSize(0), uv.EINVAL)
 	require.NoError(t, conn.SetSendBufferSize(20_000))
 	require.NoError(t, conn.SetReceiveBufferSize(30_000))
 	assert.Contains(t, []int{20_000, 40_000}, uvtest.Must(conn.SendBufferSize()))
 	assert.Contains(t, []int{30_000, 60_000}, uvtest.Must(conn.ReceiveBufferSize()))
+}
+
+func TestKeepAlive(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	fresh := newTCP(t, loop)
+	assert.ErrorIs(t, fresh.SetKeepAlive(-1), uv.EINVAL)
+	assert.ErrorIs(t, fresh.SetKeepAlive(24*time.Hour), uv.EINVAL)
+	uvtest.SkipOnWine(t, "Wine 8 lacks the TCP_KEEPALIVE option that sets the delay")
+
+	assert.NoError(t, fresh.SetKeepAlive(time.Millisecond))
+	assert.NoError(t, fresh.Bind(uvtest.AnyPort))
+	conn, _ := uvtest.NetPeer(t, loop)
+	defer conn.Close(nil)
+	assert.NoError(t, conn.SetKeepAlive(time.Minute))
+	assert.NoError(t, conn.SetKeepAlive(0))
 }
 
 func TestCloseResetResetsThePeer(t *testing.T) {

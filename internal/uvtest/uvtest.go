@@ -60,8 +60,15 @@ func Must[T any](value T, err error) T {
 // Full reports whether the long tests were asked for, by build.sh test --full.
 func Full() bool { return os.Getenv("UVGO_FULL") == "1" }
 
-// SkipOnWindows skips the test there. reason names the difference in Windows
-// or the gap in Wine.
+// SkipOnWine skips the test under Wine, but not on Windows. reason names the gap.
+func SkipOnWine(t testing.TB, reason string) {
+	t.Helper()
+	if onWine() {
+		t.Skip(reason)
+	}
+}
+
+// SkipOnWindows skips the test there. reason names the difference.
 func SkipOnWindows(t testing.TB, reason string) {
 	t.Helper()
 	if runtime.GOOS == "windows" {

@@ -1,0 +1,5 @@
+//go:build unix
+
+package uvtest
+
+func onWine() bool { return false }
