@@ -6,6 +6,15 @@
 #error "uvgo cannot find libuv's uv.h: run ./build.sh in uvgo's checkout, or install libuv (apt install libuv1-dev, brew install libuv)"
 #endif
 
+// This header is compiled over a hundred times in a build. Most of windows.h,
+// and the vector intrinsics that it brings, would make that five times slower.
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#ifndef __clang__
+#define _X86INTRIN_H_INCLUDED
+#endif
+#endif
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <uv.h>
