@@ -17,7 +17,7 @@ type receivedHandle struct {
 // [Pipe.ReceiveHandle]. h may be closed as soon as WriteHandle returns.
 //
 // h is a [*TCP] of the same loop that is bound, listening or connected. Except
-// on Windows, it may also be such a [*Pipe].
+// on Windows, it may also be such a [*Pipe], or a bound [*UDP].
 func (p *Pipe) WriteHandle(data []byte, h Handle, done func(error)) error {
 	err := p.checkWrite(len(data))
 	switch {
@@ -56,6 +56,13 @@ func (p *Pipe) checkPassable(h Handle) error {
 		if h != nil {
 			return p.checkPassableStream(&h.stream)
 		}
+	case *UDP:
+		if runtime.GOOS == "windows" {
+			return errNotPassable
+		}
+		if h != nil {
+			return p.checkPassableHandle(&h.handle, func() bool { return h.local.IsValid() })
+		}
 	default:
 		return errNotPassable
 	}
@@ -65,12 +72,19 @@ func (p *Pipe) checkPassable(h Handle) error {
 var errNotPassable = refuse(ENOTSUP, "this system cannot send that kind of handle")
 
 func (p *Pipe) checkPassableStream(s *stream) error {
+	return p.checkPassableHandle(&s.handle, func() bool {
+		return s.phase == streamBound || s.phase == streamListening || s.phase == streamConnected
+	})
+}
+
+// checkPassableHandle asks hasSocket only about an open handle of this loop.
+func (p *Pipe) checkPassableHandle(h *handle, hasSocket func() bool) error {
 	switch {
-	case s.loop != nil && s.loop != p.loop:
+	case h.loop != nil && h.loop != p.loop:
 		return refuse(EINVAL, "the handle to send belongs to another loop")
-	case !s.open():
+	case !h.open():
 		return refuse(EBADF, "the handle to send is closed")
-	case s.phase != streamBound && s.phase != streamListening && s.phase != streamConnected:
+	case !hasSocket():
 		return refuse(EBADF, "the handle to send is neither bound nor connected")
 	}
 	return nil
@@ -91,8 +105,8 @@ func (p *Pipe) PendingHandles() int {
 // for one handle that was lost. The caller must see that the handle is closed;
 // those that are never received close with the pipe.
 //
-// The result is a [*TCP] or a [*Pipe]. A listener arrives bound, and is ready
-// for Listen; on Unix, so does a connection that was reset on the way.
+// The result is a [*TCP], [*Pipe] or [*UDP]. A listener arrives bound, and is
+// ready for Listen; on Unix, so does a connection that was reset on the way.
 func (p *Pipe) ReceiveHandle() (Handle, error) {
 	switch {
 	case !p.open():

@@ -45,5 +45,12 @@ func (p *Pipe) takeHandle() (Handle, error) {
 	if code < 0 {
 		return nil, Errno(code)
 	}
-	return openStream(p.loop, d)
+	if DescriptorKind(d.Kind()) != KindUDP {
+		return openStream(p.loop, d)
+	}
+	udp, err := openUDP(p.loop, d)
+	if err != nil {
+		return nil, err
+	}
+	return udp, nil
 }

@@ -354,6 +354,25 @@ func TestUDPWithStdinClosed(t *testing.T) {
 	})
 }
 
+func TestAdoptUDPKeepsThePeer(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	server, serverAddr := boundUDP(t, loop)
+	conn := uvtest.Must(net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(serverAddr)))
+	udp, err := uv.AdoptUDP(loop, conn)
+	require.NoError(t, conn.Close())
+	require.NoError(t, err)
+	defer udp.Close(nil)
+
+	assert.Equal(t, serverAddr, uvtest.Must(udp.RemoteAddr()))
+	require.NoError(t, udp.Send([]byte("adopted"), toPeer, nil))
+	got, from := receiveDatagrams(t, server, 1)
+	assert.Equal(t, []string{"adopted"}, got)
+	assert.Equal(t, uvtest.Must(udp.LocalAddr()), from)
+
+	_, err = uv.AdoptUDP(loop, os.Stderr)
+	assert.ErrorContains(t, err, "not a UDP socket")
+}
+
 func ExampleUDP() {
 	loop, err := uv.NewLoop()
 	if err != nil {

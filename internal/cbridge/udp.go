@@ -34,6 +34,15 @@ func NewUDP(l *Loop, id ID) (Handle, int) {
 	return Handle(h), int(code)
 }
 
+// OpenUDP is uv_udp_open. It takes d over, and closes it on failure.
+func (h Handle) OpenUDP(d Descriptor) int {
+	code := int(C.uvgo_udp_open(C.uintptr_t(h), C.uintptr_t(d)))
+	if code < 0 {
+		d.Close()
+	}
+	return code
+}
+
 // BindUDP is uv_udp_bind.
 func (h Handle) BindUDP(addr netip.AddrPort, ipv6Only, reuseAddr, reusePort bool) int {
 	address, code := cAddress(addr)

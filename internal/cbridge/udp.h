@@ -12,6 +12,7 @@ typedef struct {
 } uvgo_datagram;
 
 int uvgo_udp_new(uintptr_t loop, uintptr_t id, uintptr_t* out);
+int uvgo_udp_open(uintptr_t udp, uintptr_t descriptor);
 int uvgo_udp_bind(uintptr_t udp, uvgo_address address, int ipv6_only, int reuse_address, int reuse_port);
 int uvgo_udp_connect(uintptr_t udp, uvgo_address address);
 int uvgo_udp_address(uintptr_t udp, int remote, uvgo_address* out);
