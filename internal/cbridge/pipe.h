@@ -11,6 +11,9 @@ int uvgo_pipe_pending_count(uintptr_t pipe);
 
 int uvgo_pipe_open(uintptr_t pipe, uintptr_t descriptor);
 
+// Whether stream is a Unix pipe with bytes waiting.
+int uvgo_pipe_has_unread(uv_stream_t* stream);
+
 // uv_write2 of a copy of bytes. passed may be closed as soon as this returns.
 int uvgo_pipe_write_handle(uintptr_t pipe, uintptr_t id, const char* bytes, size_t size, uintptr_t passed);
 

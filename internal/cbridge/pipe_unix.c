@@ -1,6 +1,11 @@
 //go:build unix
 
 #include <string.h>
+#include <sys/ioctl.h>
+#ifdef __sun
+#include <sys/filio.h>
+#include <unistd.h>
+#endif
 
 #include "adopt.h"
 #include "handle.h"
@@ -10,6 +15,13 @@ int uvgo_pipe_open(uintptr_t pipe, uintptr_t descriptor) {
   int err = uv_pipe_open((uv_pipe_t*)pipe, (int)descriptor);
   if (err < 0) uvgo_descriptor_close(descriptor);
   return err;
+}
+
+int uvgo_pipe_has_unread(uv_stream_t* stream) {
+  uv_os_fd_t fd;
+  int count;
+  return stream->type == UV_NAMED_PIPE && uv_fileno((uv_handle_t*)stream, &fd) == 0 &&
+         ioctl(fd, FIONREAD, &count) == 0 && count > 0;
 }
 
 // libuv looks at the passed handle only when the write's turn comes. So it is

@@ -31,6 +31,11 @@ int uvgo_pipe_open(uintptr_t address, uintptr_t descriptor) {
   return err;
 }
 
+int uvgo_pipe_has_unread(uv_stream_t* stream) {
+  (void)stream;
+  return 0;
+}
+
 // A socket is duplicated for one process. Older releases know which only for a
 // pipe that they made for a child.
 static void find_peer(uv_pipe_t* pipe) {

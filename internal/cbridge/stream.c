@@ -1,6 +1,7 @@
 #include "stream.h"
 
 #include "descriptors.h"
+#include "pipe.h"
 #include "tty.h"
 
 static void finish(uv_stream_t* stream, uv_req_t* request, int status) {
@@ -19,7 +20,10 @@ static void on_connection(uv_stream_t* server, int status) {
 }
 
 static void on_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* buf) {
-  (void)buf;
+  // After a short read and a hang-up, libuv assumes the end and passes no buffer.
+  // But a read also stops short at each message that carries a descriptor.
+  int assumed_end = count == UV_EOF && buf->base == NULL;
+  if (assumed_end && uvgo_pipe_has_unread(stream) && uvgo_read_start((uintptr_t)stream) == 0) return;
   if (count != 0) uvgo_deliver(stream->loop, UVGO_ID(stream), UVGO_READ, count, NULL);
 }
 
