@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"runtime"
 	"syscall"
 
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
@@ -61,6 +62,8 @@ func (t *TTY) SetMode(mode TTYMode) error {
 		err = ErrClosed
 	case mode < TTYNormal || mode > TTYRawVT:
 		err = refuse(EINVAL, "the mode is unknown")
+	case mode == TTYBinary && runtime.GOOS == "windows": // on a raw console, libuv would report success
+		err = refuse(ENOTSUP, "Windows has no TTYBinary mode")
 	case mode == TTYRawVT && !cbridge.LoadedVersion.AtLeast(51):
 		err = refuse(ENOSYS, "TTYRawVT needs libuv 1.51")
 	default:
