@@ -121,7 +121,7 @@ func TestBothEndsOfAnOSPipeCanBeAdopted(t *testing.T) {
 
 func TestAdoptingTheWrongKindIsRefused(t *testing.T) {
 	loop := uvtest.NewLoop(t)
-	file, null := uvtest.Must(os.Create(filepath.Join(t.TempDir(), "file"))), uvtest.Must(os.Open(os.DevNull))
+	file, null := uvtest.Must(os.Create(filepath.Join(uvtest.TempDir(t), "file"))), uvtest.Must(os.Open(os.DevNull))
 	defer file.Close()
 	defer null.Close()
 	pipe, _ := osPipe(t)

@@ -45,10 +45,12 @@ func playRole(role string, args []string) (exitCode int) {
 		fmt.Print(string(uvtest.Must(os.ReadFile(args[0]))))
 	case "loop-cat":
 		playLoopCat()
+	case "parent":
+		playParent(args[0] == "detached")
 	case "worker":
 		playWorker()
 	default:
-		return playSystemRole(role, args)
+		panic("unknown role " + role)
 	}
 	return 0
 }
@@ -70,6 +72,13 @@ func playLoopCat() {
 	}))
 	check(loop.Run())
 	check(loop.Close())
+}
+
+// playParent hands its stdio to a child of its own, and exits.
+func playParent(detached bool) {
+	uvtest.Must(uv.Spawn(uvtest.Must(uv.NewLoop()), uv.ProcessOptions{
+		Args: roleArgs("cat"), Stdio: []uv.Stdio{uv.StdioFrom(os.Stdin), uv.StdioFrom(os.Stdout)}, Detached: detached,
+	}, nil))
 }
 
 // playWorker greets each connection that it is sent, or that a listener it is

@@ -21,14 +21,11 @@ import (
 
 var pipeNames atomic.Int32
 
-// newPipeName avoids t.TempDir, whose paths can be too long for a socket.
 func newPipeName(t *testing.T) string {
 	if runtime.GOOS == "windows" {
 		return fmt.Sprintf(`\\.\pipe\uvgo ü-%d-%d`, os.Getpid(), pipeNames.Add(1))
 	}
-	dir := uvtest.Must(os.MkdirTemp("", "uvgo"))
-	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(dir)) })
-	return filepath.Join(dir, "a ü")
+	return filepath.Join(uvtest.TempDir(t), "a ü")
 }
 
 // connectedPipes returns both ends of a connection, which the test must close.
@@ -79,9 +76,8 @@ func TestAPipeServerGetsWhatWasWrittenWhileConnecting(t *testing.T) {
 
 func TestAPipeListenerOnlyAcceptsAndCloses(t *testing.T) {
 	loop, name := uvtest.NewLoop(t), newPipeName(t)
-	listener, rival := uvtest.Must(uv.NewPipe(loop)), uvtest.Must(uv.NewPipe(loop))
+	listener := uvtest.Must(uv.NewPipe(loop))
 	defer listener.Close(nil)
-	defer rival.Close(nil)
 	accept := func(*uv.Pipe, error) {}
 	assert.ErrorIs(t, listener.Listen(0, accept), uv.EINVAL)
 	assert.ErrorIs(t, listener.Chmod(true, true), uv.EINVAL)
@@ -98,8 +94,17 @@ func TestAPipeListenerOnlyAcceptsAndCloses(t *testing.T) {
 	} {
 		assert.ErrorIs(t, err, uv.EINVAL)
 	}
-	require.NoError(t, rival.SetPendingInstances(8))
-	assert.ErrorIs(t, rival.Bind(name), uv.EADDRINUSE)
+}
+
+func TestAPipeNameCanBeBoundOnce(t *testing.T) {
+	uvtest.SkipOnWindows(t, "Wine ignores FILE_FLAG_FIRST_PIPE_INSTANCE")
+	loop, name := uvtest.NewLoop(t), newPipeName(t)
+	first, second := uvtest.Must(uv.NewPipe(loop)), uvtest.Must(uv.NewPipe(loop))
+	defer first.Close(nil)
+	require.NoError(t, first.Bind(name))
+	assert.ErrorIs(t, second.Bind(name), uv.EADDRINUSE)
+	second.Close(nil)
+	assert.NoError(t, first.Chmod(true, true), "the loser must not remove the winner's file")
 }
 
 func TestBadPipeNamesAreRefused(t *testing.T) {

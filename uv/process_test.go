@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,7 +63,7 @@ func TestAChildsEnvironment(t *testing.T) {
 }
 
 func TestAChildsDirectory(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "a földer")
+	dir := filepath.Join(uvtest.TempDir(t), "a földer")
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "note"), []byte("found"), 0o600))
 	assert.Equal(t, "found", outputOf(t, uv.ProcessOptions{Args: roleArgs("read", "note"), Dir: dir, Detached: true, HideWindow: true}))
@@ -70,7 +71,7 @@ func TestAChildsDirectory(t *testing.T) {
 
 func TestAChildWritesToAnOSFile(t *testing.T) {
 	loop := uvtest.NewLoop(t)
-	file := uvtest.Must(os.Create(filepath.Join(t.TempDir(), "out")))
+	file := uvtest.Must(os.Create(filepath.Join(uvtest.TempDir(t), "out")))
 	startChild(t, loop, uv.ProcessOptions{Args: roleArgs("print", "text"), Stdio: []uv.Stdio{{}, uv.StdioFrom(file)}})
 	require.NoError(t, file.Close())
 	require.NoError(t, loop.Run())
@@ -78,7 +79,7 @@ func TestAChildWritesToAnOSFile(t *testing.T) {
 }
 
 func TestAChildReadsALoopsFile(t *testing.T) {
-	loop, path := uvtest.NewLoop(t), filepath.Join(t.TempDir(), "in")
+	loop, path := uvtest.NewLoop(t), filepath.Join(uvtest.TempDir(t), "in")
 	require.NoError(t, os.WriteFile(path, []byte("text"), 0o600))
 	var file *uv.File
 	uvtest.Must(uv.Open(loop, path, os.O_RDONLY, 0, func(f *uv.File, err error) { file = uvtest.Must(f, err) }))
@@ -142,7 +143,7 @@ func TestAKilledChildIsReportedOnceAndItsPipesEnd(t *testing.T) {
 
 func TestAFailedSpawnLeavesNothing(t *testing.T) {
 	loop, other := uvtest.NewLoop(t), uvtest.NewLoop(t)
-	missing := filepath.Join(t.TempDir(), "missing")
+	missing := filepath.Join(uvtest.TempDir(t), "missing")
 	closedFile := uvtest.Must(os.Open(os.DevNull))
 	require.NoError(t, closedFile.Close())
 	unconnected := uvtest.Must(uv.NewPipe(loop))
@@ -201,4 +202,23 @@ func TestAChildOutlivesItsHandle(t *testing.T) {
 	require.NoError(t, loop.Run())
 	assert.Equal(t, "still here", output.String())
 	assert.Empty(t, c.exits)
+}
+
+func TestOnWindowsOnlyADetachedChildOutlivesItsParent(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	for _, how := range []string{"detached", "attached"} {
+		parent := startChild(t, loop, uv.ProcessOptions{Args: roleArgs("parent", how), Stdio: []uv.Stdio{uv.StdioInput(), uv.StdioOutput()}})
+		require.NoError(t, loop.Run())
+		require.Equal(t, []uv.ExitStatus{{}}, parent.exits)
+		input, output := parent.Pipe(0), readToEnd(t, parent.Pipe(1))
+		want := ""
+		// A child that dies ends its output although its input is still open.
+		if how == "detached" || runtime.GOOS != "windows" {
+			want = "orphan"
+			require.NoError(t, input.Write([]byte(want), func(error) { input.Close(nil) }))
+		}
+		require.NoError(t, loop.Run())
+		input.Close(nil)
+		assert.Equal(t, want, output.String(), how)
+	}
 }

@@ -1,3 +1,0 @@
-package uv_test
-
-func playSystemRole(role string, _ []string) (exitCode int) { panic("unknown role " + role) }
