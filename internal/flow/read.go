@@ -1,0 +1,363 @@
+package flow
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// chunks is the data that waits for a consumer.
+type chunks struct {
+	list [][]byte
+	size int
+}
+
+// smallChunk is the size up to which waiting chunks are merged, so that a peer
+// that sends single bytes cannot make their headers outweigh the limit.
+const smallChunk = 512
+
+type pendingRead struct {
+	op    *nodeish.Operation[[]byte]
+	limit int
+}
+
+func (s *Stream) keep(p []byte, borrowed bool) {
+	if s.unread == nil {
+		s.unread = &chunks{}
+	}
+	q := s.unread
+	q.size += len(p)
+	switch last := len(q.list) - 1; {
+	case !borrowed:
+		q.list = append(q.list, slices.Clip(p))
+	case last >= 0 && len(q.list[last]) < smallChunk:
+		q.list[last] = append(q.list[last], p...)
+	default:
+		q.list = append(q.list, bytes.Clone(p))
+	}
+}
+
+// take removes the first chunk, or with a positive limit no more than that of it.
+func (s *Stream) take(limit int) []byte {
+	q := s.unread
+	p := q.list[0]
+	if limit > 0 && limit < len(p) {
+		p, q.list[0] = p[:limit:limit], p[limit:]
+	} else {
+		q.list[0], q.list = nil, q.list[1:]
+	}
+	if q.size -= len(p); q.size == 0 {
+		s.unread = nil
+	}
+	return p
+}
+
+func (s *Stream) unreadSize() int {
+	if s.unread == nil {
+		return 0
+	}
+	return s.unread.size
+}
+
+func (s *Stream) flows() bool { return s.is(flowing) && s.holds == 0 }
+
+func (s *Stream) readWaits() bool { return s.events != nil && len(s.events.reads) > 0 }
+
+// Push adds p, which the stream keeps, and reports whether it wants more.
+func (c Control) Push(p []byte) bool { return c.s.push(p, false) }
+
+// PushBorrowed is like Push, but copies p if it must outlive the call.
+func (c Control) PushBorrowed(p []byte) bool { return c.s.push(p, true) }
+
+func (s *Stream) push(p []byte, borrowed bool) bool {
+	if !s.live() {
+		return false
+	}
+	if s.is(gotEnd) {
+		s.Destroy(ErrPushAfterEnd)
+		return false
+	}
+	if !s.is(socket) {
+		s.clear(reading)
+		defer s.queuePump()
+	}
+	switch {
+	case len(p) == 0:
+	case s.flows() && s.unread == nil && !s.is(pumping|pumpQueued) && !s.readWaits():
+		s.within(func() { s.emitData(p, borrowed) })
+	default:
+		s.keep(p, borrowed)
+		s.answerReads()
+		if s.flows() {
+			s.queuePump()
+		}
+	}
+	if s.unreadSize() >= s.mark {
+		s.clear(reading)
+		return false
+	}
+	return !s.is(destroyed)
+}
+
+// PushEnd says that no more data will come.
+func (c Control) PushEnd() {
+	s := c.s
+	if !s.live() || s.is(gotEnd) {
+		return
+	}
+	s.set(gotEnd)
+	if s.endIsDue() {
+		s.queueEnd()
+	}
+}
+
+// emitData gives each listener bytes of its own.
+func (s *Stream) emitData(p []byte, borrowed bool) {
+	if s.tap != nil {
+		s.tap.Data(p)
+	}
+	if s.events == nil {
+		return
+	}
+	left := s.events.data.Len()
+	for f := range s.events.data.All() {
+		if left--; left > 0 || borrowed {
+			f(bytes.Clone(p))
+		} else {
+			f(p)
+		}
+	}
+}
+
+func (s *Stream) answerReads() {
+	for s.unread != nil && s.readWaits() {
+		e := s.events
+		r := e.reads[0]
+		e.reads[0] = pendingRead{}
+		if len(e.reads) == 1 {
+			e.reads = e.reads[:0]
+		} else {
+			e.reads = e.reads[1:]
+		}
+		p := s.take(r.limit)
+		r.op.Settle(p, nil)
+		s.within(func() { s.emitData(p, true) })
+	}
+}
+
+func (s *Stream) queuePump() {
+	if s.is(wanted) && !s.is(pumping|pumpQueued|destroyed) {
+		s.set(pumpQueued)
+		s.tick(s.pump)
+	}
+}
+
+// pump hands out what waits, and asks the driver for more.
+func (s *Stream) pump() {
+	s.clear(pumpQueued)
+	s.set(pumping)
+	returned := false
+	defer func() {
+		s.clear(pumping)
+		if !returned { // a listener panicked, and the runtime may go on
+			s.queuePump()
+		}
+	}()
+	for !s.is(destroyed) {
+		if s.unread != nil && s.flows() {
+			s.emitData(s.take(0), false)
+		} else if s.wantsMore() {
+			s.set(reading)
+			s.driver.Read()
+		} else {
+			break
+		}
+	}
+	returned = true
+	if s.endIsDue() {
+		s.queueEnd()
+	}
+}
+
+func (s *Stream) wantsMore() bool { return !s.is(gotEnd|reading) && s.unreadSize() < s.mark }
+
+// endIsDue reports whether the consumer has reached the end. A socket needs no
+// consumer for that; but one that is being awaited must not end, and so stop
+// writing, while its function still works on the last chunk.
+func (s *Stream) endIsDue() bool {
+	if !s.is(gotEnd) || s.is(ended|destroyed) || s.unread != nil {
+		return false
+	}
+	return s.flows() || s.readWaits() || s.is(socket) && (!s.is(awaited) || s.is(ending))
+}
+
+func (s *Stream) queueEnd() {
+	if !s.is(endQueued) {
+		s.set(endQueued)
+		s.tick(s.emitEnd)
+	}
+}
+
+func (s *Stream) emitEnd() {
+	if s.is(destroyed) || s.unread != nil { // Unshift came between
+		s.clear(endQueued)
+		return
+	}
+	s.set(ended)
+	s.clear(awaited)
+	waited := s.readWaits()
+	if waited {
+		for _, r := range s.events.reads {
+			r.op.Settle(nil, io.EOF)
+		}
+		s.events.reads = nil
+	}
+	defer s.afterEnd(waited)
+	if s.tap != nil {
+		s.tap.End()
+	}
+	if s.events != nil {
+		Emit(&s.events.end)
+	}
+}
+
+func (s *Stream) afterEnd(waited bool) {
+	if s.is(halfOpen | ending) {
+		s.destroyIfDone()
+		return
+	}
+	endWriting := func() {
+		if !s.is(ending) {
+			s.set(endedByPeer)
+			s.End()
+		}
+	}
+	if waited { // like a listener, the function that waited may still reply
+		s.hub.rt.QueueMicrotask(func() { s.tick(endWriting) })
+	} else {
+		s.tick(endWriting)
+	}
+}
+
+// OnData calls f with each chunk, and resumes the stream unless it was paused.
+func (s *Stream) OnData(f func(p []byte)) (remove func()) {
+	remove = Listen(s.Runtime(), &s.needEvents().data, f, f == nil)
+	if !s.is(paused) {
+		s.Resume()
+	}
+	return remove
+}
+
+// OnEnd calls f once all data has been consumed.
+func (s *Stream) OnEnd(f func()) (remove func()) {
+	return Listen(s.Runtime(), &s.needEvents().end, f, f == nil)
+}
+
+// Pause stops data events until Resume.
+func (s *Stream) Pause() {
+	if s.owned() {
+		s.set(paused)
+		s.clear(flowing)
+	}
+}
+
+// Resume lets data flow.
+func (s *Stream) Resume() {
+	if s.live() && !s.is(flowing) {
+		s.set(flowing | wanted)
+		s.clear(paused | awaited)
+		s.restart()
+	}
+}
+
+func (s *Stream) restart() {
+	if s.unread != nil || s.is(gotEnd) || !s.is(reading) {
+		s.queuePump()
+	}
+}
+
+// Paused reports whether Pause or Hold is in force.
+func (s *Stream) Paused() bool { return s.owned() && (s.is(paused) || s.holds > 0) }
+
+// Hold stops data events until release is called.
+func (s *Stream) Hold() (release func()) {
+	held := s.owned()
+	if held {
+		s.holds++
+	}
+	return func() {
+		if s.owned() && held {
+			held = false
+			s.holds--
+			s.restart()
+		}
+	}
+}
+
+// Read returns a promise for the next chunk, of at most limit bytes if that is positive.
+func (s *Stream) Read(limit int) *nodeish.Promise[[]byte] {
+	op := nodeish.NewOperation[[]byte](s.Runtime())
+	switch {
+	case !op.Pending():
+	case s.is(ended):
+		op.Settle(nil, io.EOF)
+	case s.is(destroyed):
+		op.Settle(nil, cmp.Or(s.err, ErrPrematureClose))
+	default:
+		s.awaitRead(pendingRead{op, limit})
+	}
+	return op.Promise()
+}
+
+func (s *Stream) awaitRead(r pendingRead) {
+	e := s.needEvents()
+	s.set(awaited | wanted)
+	if e.data.Len() == 0 {
+		s.clear(flowing)
+	}
+	e.reads = append(e.reads, r)
+	s.answerReads()
+	if r.op.Pending() {
+		r.op.OnCancel(func() {
+			e.reads = slices.DeleteFunc(e.reads, func(other pendingRead) bool { return other == r })
+		})
+	}
+	if s.wantsMore() || s.endIsDue() {
+		// After the reader's own microtask, so that it may still Unshift.
+		s.hub.rt.QueueMicrotask(s.queuePump)
+	}
+}
+
+// Unshift puts p back at the front of the unread data.
+func (s *Stream) Unshift(p []byte) {
+	switch {
+	case !s.live() || len(p) == 0:
+	case s.is(ended):
+		s.Destroy(ErrPushAfterEnd)
+	default:
+		if s.unread == nil {
+			s.unread = &chunks{}
+		}
+		s.unread.list = slices.Insert(s.unread.list, 0, bytes.Clone(p))
+		s.unread.size += len(p)
+		s.answerReads()
+		if s.flows() {
+			s.queuePump()
+		}
+	}
+}
+
+// ReadableLength returns the number of bytes that wait for a consumer.
+func (s *Stream) ReadableLength() int {
+	s.owned()
+	return s.unreadSize()
+}
+
+// ReadableEnded reports whether the end event has come.
+func (s *Stream) ReadableEnded() bool {
+	s.owned()
+	return s.is(ended)
+}

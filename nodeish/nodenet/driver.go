@@ -1,0 +1,143 @@
+package nodenet
+
+import (
+	"errors"
+	"io"
+
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// driver is a Socket as its stream sees it.
+type driver Socket
+
+// Writes that the system takes at once complete in a tick, so a writer that waits
+// only for those could starve the loop. After mostUnbroken bytes, one completes
+// through the loop. A small write weighs leastWeight.
+const (
+	mostUnbroken = 4 << 20
+	leastWeight  = 4 << 10
+)
+
+func (d *driver) Read() {
+	s := (*Socket)(d)
+	if !s.stopped {
+		return
+	}
+	s.stopped = false
+	if err := s.handle.ReadStart(s.received); err != nil {
+		s.Destroy(err)
+	}
+}
+
+func (s *Socket) received(p []byte, err error) {
+	switch {
+	case err != nil && err != io.EOF: //nolint:errorlint // package uv gives it bare
+		s.Destroy(err)
+		return
+	case s.tls != nil:
+		s.decrypt(p, err != nil)
+	case err != nil:
+		s.control().PushEnd()
+	default:
+		s.deliver(p)
+	}
+	if s.idle.timer != nil && !s.control().WillSend() { // or else the reply restarts it
+		s.touch()
+	}
+}
+
+func (s *Socket) deliver(p []byte) {
+	s.bytesRead += int64(len(p))
+	if !s.control().PushBorrowed(p) {
+		s.stopReading()
+	}
+}
+
+func (s *Socket) stopReading() {
+	s.stopped = true
+	s.handle.ReadStop()
+}
+
+func (d *driver) Write(p []byte) {
+	s := (*Socket)(d)
+	s.bytesWritten += int64(len(p))
+	s.touch()
+	if s.tls == nil {
+		s.send(p)
+		return
+	}
+	records, err := s.tls.encrypt(s.control().Buffer(), p)
+	if err != nil {
+		s.control().Wrote(s.opError("write", err))
+		return
+	}
+	s.send(records)
+	s.control().Recycle(records)
+}
+
+func (s *Socket) send(p []byte) {
+	var err error
+	s.unbroken += int32(min(max(len(p), leastWeight), mostUnbroken))
+	if s.unbroken < mostUnbroken {
+		var sent int
+		if sent, err = s.handle.TryWrite(p); err != nil || sent == len(p) {
+			s.control().Wrote(err)
+			return
+		}
+		p = p[sent:]
+	}
+	s.unbroken = 0
+	for ; err == nil && len(p) > uv.MaxBufferSize; p = p[uv.MaxBufferSize:] {
+		err = s.handle.Write(p[:uv.MaxBufferSize], nil)
+	}
+	if err == nil {
+		err = s.handle.Write(p, s.sent)
+	}
+	if err != nil {
+		s.control().Wrote(err)
+	} else if s.idle.timer != nil {
+		s.idle.queued = s.handle.WriteQueueSize()
+	}
+}
+
+func (s *Socket) sent(err error) {
+	s.idle.queued = 0
+	s.touch()
+	s.control().Wrote(err)
+}
+
+func (d *driver) Final() {
+	s := (*Socket)(d)
+	if s.tls != nil {
+		// Only a dead connection refuses the alert, and reading reports that.
+		_ = s.tls.conn.CloseWrite()
+	}
+	if err := s.handle.Shutdown(s.shutDown); err != nil {
+		s.shutDown(err)
+	}
+}
+
+func (s *Socket) shutDown(err error) {
+	// A one-way pipe ends by closing, and a peer that has gone has missed nothing.
+	if errors.Is(err, uv.ENOTSOCK) || errors.Is(err, uv.ENOTCONN) || errors.Is(err, uv.EPIPE) {
+		err = nil
+	}
+	s.control().Finished(err)
+}
+
+func (d *driver) Destroy(error) {
+	s := (*Socket)(d)
+	s.idle.stop()
+	closed := func() { s.control().Closed(nil) }
+	switch tcp, isTCP := s.handle.(*uv.TCP); {
+	case s.handle.Loop() == nil:
+		s.Runtime().SetImmediate(closed)
+	case s.reset && isTCP && tcp.CloseReset(closed) == nil:
+	default:
+		s.handle.Close(closed)
+	}
+	if server := s.server; server != nil {
+		s.server = nil
+		server.release()
+	}
+}

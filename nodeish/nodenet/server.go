@@ -1,0 +1,328 @@
+package nodenet
+
+import (
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/netip"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// ServerOptions say how a server and its connections behave. The zero value has
+// Node's defaults, but for the backlog.
+type ServerOptions struct {
+	SocketOptions
+	// TLS, if set, secures every connection. A connection is announced once its
+	// handshake is over. The config's callbacks run in an async function, and may await.
+	TLS *tls.Config
+	// HandshakeTimeout limits the TLS handshake, which then fails with
+	// [os.ErrDeadlineExceeded]. Zero means [DefaultHandshakeTimeout].
+	HandshakeTimeout time.Duration
+	// MaxConnections, if positive, is how many connections may be open, counting
+	// those in a handshake. Any more are closed at once; see [Server.OnDrop].
+	MaxConnections int
+	// Backlog is how many connections may wait to be accepted. Zero means the system's most.
+	Backlog int
+	// Bind holds the options for Listen's socket, such as [uv.IPv6Only].
+	Bind []uv.BindOption
+}
+
+var (
+	// ErrListening means that a server is listening already, or about to
+	// (ERR_SERVER_ALREADY_LISTEN).
+	ErrListening = errors.New("nodenet: the server is listening already")
+	// ErrServerClosed means that [Server.Close] has been called.
+	ErrServerClosed = errors.New("nodenet: the server is closed")
+
+	errNoCertificate = errors.New("nodenet: the TLS config has no Certificates, GetCertificate or GetConfigForClient")
+)
+
+// A Server accepts TCP or pipe connections. They come from Listen, ListenPipe or
+// Serve, whose context they inherit, or one by one from Accept.
+type Server struct {
+	rt       *nodeish.Runtime
+	core     *loopcore.Core
+	options  ServerOptions
+	listener uv.Stream // nil unless listening
+
+	connections int
+	handshakes  map[*tlsLayer]struct{}
+	waiters     []*nodeish.Operation[nodeish.Void] // of Close
+
+	binding, closing, closed, unreferenced bool
+
+	onConnection        emit.List[func(*Socket)]
+	onDrop              emit.List[func(netip.AddrPort)]
+	onError, onTLSError emit.List[func(error)]
+	onClose             emit.List[func()]
+}
+
+// NewServer makes a server (net.createServer, tls.createServer). onConnection,
+// unless it is nil, is given to [Server.OnConnection].
+func NewServer(rt *nodeish.Runtime, options ServerOptions, onConnection func(*Socket)) *Server {
+	s := &Server{rt: rt, core: loopcore.Of(rt.Loop()), options: options, handshakes: map[*tlsLayer]struct{}{}}
+	if onConnection != nil {
+		s.OnConnection(onConnection)
+	}
+	return s
+}
+
+// Listen listens on the TCP address "host:port". An empty host means every
+// interface, and port 0 a free one. Unless the host is a name, the server is
+// listening, or has failed to, when Listen returns. It may be tried again after a failure.
+func (s *Server) Listen(address string) *nodeish.Promise[nodeish.Void] {
+	return s.listen(func(bound func(uv.Stream, error)) {
+		bindAddress(s.rt, uv.NewTCP, address, s.options.Bind, func(tcp *uv.TCP, err error) { bound(tcp, err) })
+	})
+}
+
+// ListenPipe listens on a Unix socket's path, which must not exist and which Close
+// removes, or on a Windows pipe's name.
+func (s *Server) ListenPipe(path string) *nodeish.Promise[nodeish.Void] {
+	return s.listen(func(bound func(uv.Stream, error)) {
+		pipe, err := uv.NewPipe(s.rt.Loop())
+		if err == nil {
+			if err = pipe.Bind(path); err != nil {
+				pipe.Close(nil)
+			}
+		}
+		bound(pipe, err)
+	})
+}
+
+func (s *Server) listen(bind func(bound func(uv.Stream, error))) *nodeish.Promise[nodeish.Void] {
+	op := nodeish.NewOperation[nodeish.Void](s.rt)
+	if err := s.checkIdle(); err != nil {
+		op.Settle(nodeish.Void{}, err)
+	}
+	if !op.Pending() {
+		return op.Promise()
+	}
+	s.binding = true
+	bind(func(listener uv.Stream, err error) {
+		s.binding = false
+		if err == nil && op.Pending() {
+			err = s.Serve(listener)
+		} else if err == nil {
+			listener.Close(nil)
+		}
+		op.Settle(nodeish.Void{}, err)
+	})
+	return op.Promise()
+}
+
+func (s *Server) checkIdle() error {
+	switch config := s.options.TLS; {
+	case !s.core.Owned() || s.closing:
+		return ErrServerClosed
+	case s.binding || s.listener != nil:
+		return ErrListening
+	case config != nil && len(config.Certificates) == 0 && config.GetCertificate == nil && config.GetConfigForClient == nil:
+		return errNoCertificate
+	}
+	return nil
+}
+
+// Serve listens on a *uv.TCP or *uv.Pipe of the runtime's loop that is bound, or
+// was adopted or received as a listener (listen(handle)). It takes the handle
+// over, and closes it if it fails.
+func (s *Server) Serve(listener uv.Stream) error {
+	if err := checkHandle(s.rt, listener); err != nil {
+		return err
+	}
+	err := s.checkIdle()
+	if err == nil {
+		switch l := listener.(type) {
+		case *uv.TCP:
+			err = l.Listen(s.options.Backlog, func(conn *uv.TCP, err error) { s.accepted(conn, err) })
+		case *uv.Pipe:
+			err = l.Listen(s.options.Backlog, func(conn *uv.Pipe, err error) { s.accepted(conn, err) })
+		default:
+			err = &uv.OpError{Op: "listen", Err: uv.ENOTSOCK}
+		}
+	}
+	if err != nil {
+		if listener != s.listener {
+			listener.Close(nil)
+		}
+		return err
+	}
+	s.listener = listener
+	if s.unreferenced {
+		listener.Unref()
+	}
+	return nil
+}
+
+func (s *Server) accepted(conn uv.Stream, err error) {
+	if err == nil {
+		err = s.Accept(conn)
+	}
+	if err != nil {
+		flow.EmitError(s.rt, &s.onError, err)
+	}
+}
+
+// Accept takes over a connection of the runtime's loop that was accepted
+// elsewhere, and treats it as the server's own. The server need not be listening.
+// After Close it closes conn, and returns [ErrServerClosed].
+func (s *Server) Accept(conn uv.Stream) error {
+	if err := checkHandle(s.rt, conn); err != nil {
+		return err
+	}
+	switch limit := s.options.MaxConnections; {
+	case !s.core.Owned() || s.closing:
+		conn.Close(nil)
+		return ErrServerClosed
+	case limit > 0 && s.connections >= limit:
+		peer := addressOf(conn, (*uv.TCP).RemoteAddr)
+		conn.Close(nil)
+		for f := range s.onDrop.All() {
+			f(peer)
+		}
+	case s.options.TLS != nil:
+		s.connections++
+		s.secure(conn)
+	default:
+		s.connections++
+		s.announce(conn, nil)
+	}
+	return nil
+}
+
+func (s *Server) secure(conn uv.Stream) {
+	server := func(c net.Conn) *tls.Conn { return tls.Server(c, s.options.TLS) }
+	layer := startTLS(s.rt, conn, server, s.options.HandshakeTimeout, func(layer *tlsLayer, err error) {
+		delete(s.handshakes, layer)
+		if err == nil {
+			s.announce(conn, layer)
+			return
+		}
+		conn.Close(nil)
+		s.release()
+		if panicked, ok := errors.AsType[*nodeish.PanicError](err); ok {
+			s.rt.ReportUncaught(panicked)
+		} else if !errors.Is(err, ErrServerClosed) {
+			for f := range s.onTLSError.All() {
+				f(err)
+			}
+		}
+	})
+	s.handshakes[layer] = struct{}{}
+}
+
+func (s *Server) announce(conn uv.Stream, layer *tlsLayer) {
+	socket := newSocket(s.rt, conn, &s.options.SocketOptions, layer)
+	if socket.Destroyed() {
+		s.release()
+	} else {
+		socket.server = s
+	}
+	for f := range s.onConnection.All() {
+		f(socket)
+	}
+}
+
+func (s *Server) release() {
+	s.connections--
+	s.closeIfDrained()
+}
+
+// Close stops accepting, and ends the TLS handshakes in progress. Established
+// connections stay open, and the promise is fulfilled once the last has been
+// destroyed. Close may be called twice; the server cannot listen again.
+func (s *Server) Close() *nodeish.Promise[nodeish.Void] {
+	op := nodeish.NewOperation[nodeish.Void](s.rt)
+	if !s.core.Owned() || s.closed {
+		op.Settle(nodeish.Void{}, nil)
+		return op.Promise()
+	}
+	s.waiters = append(s.waiters, op)
+	if !s.closing {
+		s.closing = true
+		if s.listener != nil {
+			s.listener.Close(nil)
+			s.listener = nil
+		}
+		for layer := range s.handshakes {
+			layer.abort(ErrServerClosed)
+		}
+		s.closeIfDrained()
+	}
+	return op.Promise()
+}
+
+func (s *Server) closeIfDrained() {
+	if !s.closing || s.connections > 0 {
+		return
+	}
+	s.rt.NextTick(func() {
+		s.closed = true
+		for _, op := range s.waiters {
+			op.Settle(nodeish.Void{}, nil)
+		}
+		s.waiters = nil
+		flow.Emit(&s.onClose)
+	})
+}
+
+// Listening reports whether the server has a listener.
+func (s *Server) Listening() bool { return s.core.Owned() && s.listener != nil }
+
+// Addr returns the TCP address on which the server is listening, or else zero.
+func (s *Server) Addr() netip.AddrPort { return addressOf(s.listener, (*uv.TCP).LocalAddr) }
+
+// Connections returns the number of open connections (getConnections).
+func (s *Server) Connections() int {
+	s.core.Owned()
+	return s.connections
+}
+
+// Ref undoes Unref.
+func (s *Server) Ref() {
+	if s.Listening() {
+		s.listener.Ref()
+	}
+	s.unreferenced = false
+}
+
+// Unref lets the loop end although the server is listening.
+func (s *Server) Unref() {
+	if s.Listening() {
+		s.listener.Unref()
+	}
+	s.unreferenced = true
+}
+
+// OnConnection calls f with each new connection. As in Node, a socket's error is
+// uncaught unless something listens for it or awaits it.
+func (s *Server) OnConnection(f func(*Socket)) (remove func()) {
+	return flow.Listen(s.rt, &s.onConnection, f, f == nil)
+}
+
+// OnDrop calls f with the peer of each connection that MaxConnections turned away.
+func (s *Server) OnDrop(f func(peer netip.AddrPort)) (remove func()) {
+	return flow.Listen(s.rt, &s.onDrop, f, f == nil)
+}
+
+// OnError calls f when accepting fails. With no listener the error is uncaught.
+func (s *Server) OnError(f func(err error)) (remove func()) {
+	return flow.Listen(s.rt, &s.onError, f, f == nil)
+}
+
+// OnTLSError calls f when a client's handshake fails or times out
+// ('tlsClientError'). As in Node this needs no listener: any stranger can cause it.
+func (s *Server) OnTLSError(f func(err error)) (remove func()) {
+	return flow.Listen(s.rt, &s.onTLSError, f, f == nil)
+}
+
+// OnClose calls f once the server is closed and has no connection left.
+func (s *Server) OnClose(f func()) (remove func()) {
+	return flow.Listen(s.rt, &s.onClose, f, f == nil)
+}

@@ -1,0 +1,202 @@
+// Package nodenet is Node's net, tls, dgram and dns.lookup: TCP and pipe servers
+// and clients, with or without TLS, UDP sockets, and name look-ups.
+//
+// Everything here belongs to its runtime's loop. Errors are those of package uv,
+// so they match [uv.ECONNREFUSED] and the like. Each On… method returns a
+// function that removes the listener.
+package nodenet
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"net/netip"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// SocketOptions say how a connection behaves. The zero value has Node's defaults.
+type SocketOptions struct {
+	// AllowHalfOpen keeps the socket writable after the peer has ended its side.
+	// Otherwise the socket ends its own once the end has been consumed.
+	AllowHalfOpen bool
+	// NoDelay turns Nagle's algorithm off. Pipes ignore it.
+	NoDelay bool
+	// KeepAlive, if positive, is the silence after which TCP probes the peer.
+	KeepAlive time.Duration
+	// Timeout, if positive, is given to [Socket.SetTimeout].
+	Timeout time.Duration
+	// HighWaterMark is in bytes. Below 1 it is [stream.DefaultHighWaterMark].
+	HighWaterMark int
+	// ReadOnly and WriteOnly leave one direction of the connection unused, so
+	// that the socket closes when the other ends.
+	ReadOnly, WriteOnly bool
+}
+
+// duplex hides the name of the embedded field.
+type duplex = flow.Stream
+
+// A Socket is an established TCP or pipe connection, perhaps under TLS. It has
+// every method of [stream.Duplex].
+//
+// The small writes of one callback go out in one system call, as a tick.
+type Socket struct {
+	duplex
+	handle uv.Stream
+	tls    *tlsLayer // nil on a plain connection
+	server *Server   // counts the socket until it is destroyed
+	idle   idleTimer
+
+	bytesRead, bytesWritten int64
+	// unbroken weighs the writes since one last completed through the loop.
+	unbroken int32
+	stopped  bool // reading is
+	reset    bool
+}
+
+var _ stream.Duplex = (*Socket)(nil)
+
+// NewSocket makes a socket of a connected stream on rt's loop, such as a child's
+// stdio or a handle that was passed, and takes it over. A one-way stream gives a
+// one-way socket. If the stream cannot be used, the socket is destroyed with the reason.
+func NewSocket(rt *nodeish.Runtime, handle uv.Stream, options SocketOptions) *Socket {
+	return newSocket(rt, handle, &options, nil)
+}
+
+var (
+	errForeignHandle = errors.New("nodenet: the stream belongs to another loop")
+	errNilHandle     = errors.New("nodenet: the stream is nil")
+)
+
+func checkHandle(rt *nodeish.Runtime, handle uv.Stream) error {
+	switch {
+	case handle == nil:
+		return errNilHandle
+	case handle.Loop() != rt.Loop():
+		return errForeignHandle
+	}
+	return nil
+}
+
+func newSocket(rt *nodeish.Runtime, handle uv.Stream, options *SocketOptions, layer *tlsLayer) *Socket {
+	err := checkHandle(rt, handle)
+	if err != nil {
+		handle = new(uv.Pipe) // behaves as closed
+	}
+	s := &Socket{handle: handle, tls: layer, stopped: true}
+	readable, writable := handle.Readable() && !options.WriteOnly, handle.Writable() && !options.ReadOnly
+	s.control().Init(rt, (*driver)(s), flow.Config{
+		Socket: true, Readable: readable, Writable: writable,
+		AllowHalfOpen: options.AllowHalfOpen, HighWaterMark: options.HighWaterMark,
+	})
+	if err == nil && !readable && !writable {
+		err = &uv.OpError{Op: "new socket", Err: uv.ENOTCONN}
+	}
+	if err == nil && options.NoDelay {
+		err = s.SetNoDelay(true)
+	}
+	if err == nil && options.KeepAlive > 0 {
+		err = s.SetKeepAlive(options.KeepAlive)
+	}
+	if err != nil {
+		s.Destroy(err)
+		return s
+	}
+	s.SetTimeout(options.Timeout)
+	if readable {
+		(*driver)(s).Read()
+		if layer != nil { // data may have come with the handshake
+			rt.NextTick(func() { s.decrypt(nil, false) })
+		}
+	}
+	return s
+}
+
+func (s *Socket) control() flow.Control { return flow.Of(&s.duplex) }
+
+// Handle returns the stream under the socket, for its options or to pass it to
+// another process. Reading, writing or closing it confuses the socket.
+func (s *Socket) Handle() uv.Stream { return s.handle }
+
+// LocalAddr returns the address of this end. It is zero for a pipe, and once the
+// socket is destroyed.
+func (s *Socket) LocalAddr() netip.AddrPort { return addressOf(s.handle, (*uv.TCP).LocalAddr) }
+
+// RemoteAddr is like LocalAddr, for the peer.
+func (s *Socket) RemoteAddr() netip.AddrPort { return addressOf(s.handle, (*uv.TCP).RemoteAddr) }
+
+func addressOf(handle uv.Stream, ask func(*uv.TCP) (netip.AddrPort, error)) (addr netip.AddrPort) {
+	if tcp, ok := handle.(*uv.TCP); ok {
+		addr, _ = ask(tcp) // zero says that there is none
+	}
+	return addr
+}
+
+// BytesRead returns how many bytes have arrived, after decryption.
+func (s *Socket) BytesRead() int64 { return s.bytesRead }
+
+// BytesWritten returns how many bytes have been handed to libuv, before encryption.
+func (s *Socket) BytesWritten() int64 { return s.bytesWritten }
+
+// TLS describes the connection's TLS session, or returns nil if it is plain.
+func (s *Socket) TLS() *tls.ConnectionState {
+	if s.tls == nil {
+		return nil
+	}
+	state := s.tls.conn.ConnectionState()
+	return &state
+}
+
+// SetNoDelay turns Nagle's algorithm off, or on again. It does nothing on a pipe.
+func (s *Socket) SetNoDelay(noDelay bool) error {
+	if tcp, ok := s.handle.(*uv.TCP); ok {
+		return tcp.SetNoDelay(noDelay)
+	}
+	return nil
+}
+
+// SetKeepAlive is [uv.TCP.SetKeepAlive]. It does nothing on a pipe.
+func (s *Socket) SetKeepAlive(delay time.Duration) error {
+	if tcp, ok := s.handle.(*uv.TCP); ok {
+		return tcp.SetKeepAlive(delay)
+	}
+	return nil
+}
+
+// Ref undoes Unref.
+func (s *Socket) Ref() { s.handle.Ref() }
+
+// Unref lets the loop end although the socket is reading.
+func (s *Socket) Unref() { s.handle.Unref() }
+
+// DestroySoon ends the socket, and destroys it once everything written has gone,
+// without waiting for the peer's end.
+func (s *Socket) DestroySoon() {
+	s.End()
+	if s.WritableFinished() {
+		s.Destroy(nil)
+	} else {
+		s.OnFinish(func() { s.Destroy(nil) })
+	}
+}
+
+// Reset destroys the socket so that a TCP peer sees [uv.ECONNRESET]
+// (resetAndDestroy). On a pipe, or once the end has been sent, it is Destroy(nil).
+func (s *Socket) Reset() {
+	if !s.Destroyed() {
+		s.reset = true
+		s.Destroy(nil)
+	}
+}
+
+func (s *Socket) opError(op string, cause error) error {
+	subject := ""
+	if addr := s.RemoteAddr(); addr.IsValid() {
+		subject = addr.String()
+	}
+	return &uv.OpError{Op: op, Subject: cmp.Or(subject, "socket"), Err: cause}
+}

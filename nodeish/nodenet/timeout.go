@@ -1,0 +1,86 @@
+package nodenet
+
+import (
+	"math"
+	"os"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// idleTimer sits in one of the runtime's timer lists, where restarting it only
+// moves it to the tail.
+type idleTimer struct {
+	timer  *nodeish.Timer // nil without a timeout
+	delay  time.Duration
+	queued int // what the write in progress had left to send when last looked at
+	fired  bool
+}
+
+func (t *idleTimer) stop() {
+	t.timer.Clear()
+	*t = idleTimer{}
+}
+
+// timerDelay keeps d below the limit past which a timer fires at once.
+func timerDelay(d time.Duration) time.Duration { return min(d, math.MaxInt32*time.Millisecond) }
+
+// SetTimeout sets the idle timeout, or with zero removes it. When nothing has
+// been read or written for d, pending Read and Flush promises reject with
+// [os.ErrDeadlineExceeded] and the OnTimeout listeners run. As in Node the socket
+// stays open, and new activity starts the wait again. A long write counts as
+// activity for as long as it makes progress.
+func (s *Socket) SetTimeout(d time.Duration) {
+	switch {
+	case s.Destroyed():
+	case d <= 0:
+		s.idle.stop()
+	case d == s.idle.delay:
+		s.touch()
+	default:
+		s.idle.stop()
+		s.idle.delay, s.idle.queued = d, s.handle.WriteQueueSize()
+		s.control().Within(func() { s.idle.timer = s.Runtime().SetTimeout(timerDelay(d), s.timedOut).Unref() })
+	}
+}
+
+// Timeout returns the idle timeout, or zero.
+func (s *Socket) Timeout() time.Duration { return s.idle.delay }
+
+// OnTimeout calls f each time the idle timeout passes.
+func (s *Socket) OnTimeout(f func()) (remove func()) { return s.control().OnTimeout(f) }
+
+func (s *Socket) touch() {
+	if s.idle.timer != nil {
+		s.idle.fired = false
+		s.idle.timer.Refresh()
+	}
+}
+
+func (s *Socket) timedOut() {
+	if queued := s.handle.WriteQueueSize(); queued > 0 && queued != s.idle.queued {
+		s.idle.queued = queued
+		s.touch()
+		return
+	}
+	s.idle.fired = true
+	s.control().TimedOut(s.opError("wait for", os.ErrDeadlineExceeded))
+}
+
+// Read is [stream.Readable]'s. After a timeout it starts the wait again.
+func (s *Socket) Read(limit int) *nodeish.Promise[[]byte] {
+	s.rearm()
+	return s.duplex.Read(limit)
+}
+
+// Flush is [stream.Writable]'s. After a timeout it starts the wait again.
+func (s *Socket) Flush() *nodeish.Promise[nodeish.Void] {
+	s.rearm()
+	return s.duplex.Flush()
+}
+
+func (s *Socket) rearm() {
+	if !s.Destroyed() && s.idle.fired {
+		s.touch()
+	}
+}
