@@ -36,8 +36,8 @@ func TestTurns(t *testing.T) {
 		{"timers come before the test for liveness", "immediate unreferenced", func(p *probe) {
 			do(p.immediate("immediate", func() { p.SetTimeout(ms, p.say("unreferenced")).Unref() }, p.busy(4*ms)))
 		}},
-		{"last closed first, and a nested close waits a turn", "b tick a immediate nested", func(p *probe) {
-			do(p.closing("a"), p.closing("b", p.closing("nested"), p.immediate("immediate"), p.tick("tick")))
+		{"last closed first", "b tick a immediate", func(p *probe) {
+			do(p.closing("a"), p.closing("b", p.immediate("immediate"), p.tick("tick")))
 		}},
 		{"each I/O callback has a checkpoint", "a tick micro b", func(p *probe) {
 			do(p.io("a", p.micro("micro"), p.tick("tick")), p.io("b"))
@@ -48,6 +48,13 @@ func TestTurns(t *testing.T) {
 			assert.ErrorIs(t, p.Loop().Run(), uv.EBUSY)
 			assert.ErrorIs(t, p.Loop().Close(), uv.EBUSY)
 		}},
+	})
+}
+
+func TestACloseFromACloseCallbackWaitsATurn(t *testing.T) {
+	uvtest.SkipOnWindows(t, "libuv on Windows goes on with the close phase until no handle is closing")
+	expect(t, "b a immediate nested", func(p *probe) {
+		do(p.closing("a"), p.closing("b", p.closing("nested"), p.immediate("immediate")))
 	})
 }
 

@@ -10,10 +10,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
 func TestVisitsEveryQueueFromAnyDirectory(t *testing.T) {
-	t.Chdir(t.TempDir())
+	t.Chdir(uvtest.TempDir(t))
 	var out strings.Builder
 	require.NoError(t, run(&out, ""))
 	var queues []string
@@ -27,7 +29,7 @@ func TestVisitsEveryQueueFromAnyDirectory(t *testing.T) {
 
 func TestSendsTheNamedFile(t *testing.T) {
 	for _, data := range [][]byte{{}, bytes.Repeat([]byte("0123456789a"), 500_000)} {
-		path := filepath.Join(t.TempDir(), "a file")
+		path := filepath.Join(uvtest.TempDir(t), "a file")
 		require.NoError(t, os.WriteFile(path, data, 0o600))
 		var out strings.Builder
 		require.NoError(t, run(&out, path))
@@ -37,6 +39,6 @@ func TestSendsTheNamedFile(t *testing.T) {
 
 func TestAMissingFileIsAnError(t *testing.T) {
 	var out strings.Builder
-	assert.ErrorIs(t, run(&out, filepath.Join(t.TempDir(), "missing")), fs.ErrNotExist)
+	assert.ErrorIs(t, run(&out, filepath.Join(uvtest.TempDir(t), "missing")), fs.ErrNotExist)
 	assert.Contains(t, out.String(), "code 1")
 }

@@ -41,7 +41,7 @@ func reason[T any](p *nodeish.Promise[T]) error {
 }
 
 func TestWriteStatAndRead(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a файл.txt")
+	path := filepath.Join(uvtest.TempDir(t), "a файл.txt")
 	async(t, func(rt *nodeish.Runtime) {
 		for _, want := range [][]byte{bytes.Repeat([]byte("0123456789a"), 900_000), []byte("shorter"), {}} {
 			data := bytes.Clone(want)
@@ -55,7 +55,7 @@ func TestWriteStatAndRead(t *testing.T) {
 }
 
 func TestEveryFailureRejects(t *testing.T) {
-	for path, want := range map[string]error{filepath.Join(t.TempDir(), "no", "such"): fs.ErrNotExist, "a\x00b": fs.ErrInvalid} {
+	for path, want := range map[string]error{filepath.Join(uvtest.TempDir(t), "no", "such"): fs.ErrNotExist, "a\x00b": fs.ErrInvalid} {
 		async(t, func(rt *nodeish.Runtime) {
 			assert.ErrorIs(t, reason(nodefs.ReadFile(rt, path)), want)
 			assert.ErrorIs(t, reason(nodefs.Stat(rt, path)), want)
@@ -65,7 +65,7 @@ func TestEveryFailureRejects(t *testing.T) {
 }
 
 func TestAnEndedContextStartsNothing(t *testing.T) {
-	path, cause := filepath.Join(t.TempDir(), "kept"), errors.New("cause")
+	path, cause := filepath.Join(uvtest.TempDir(t), "kept"), errors.New("cause")
 	require.NoError(t, os.WriteFile(path, []byte("old"), 0o644))
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(cause)
@@ -79,7 +79,7 @@ func TestAnEndedContextStartsNothing(t *testing.T) {
 }
 
 func TestCancellingInFlightRejectsAndClosesTheFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "file")
+	path := filepath.Join(uvtest.TempDir(t), "file")
 	async(t, func(rt *nodeish.Runtime) {
 		var written *nodeish.Promise[nodeish.Void]
 		nodeish.Timeout(rt, 1<<60, func() (nodeish.Void, error) { // returning ends its context
