@@ -9,7 +9,10 @@ import "unsafe"
 
 // Expose returns the uv_loop_t. From now on Free waits for nothing, and fails
 // with EBUSY if a handle or request is left.
-func (l *Loop) Expose() unsafe.Pointer { return C.uvgo_loop_expose(l.c) }
+func (l *Loop) Expose() unsafe.Pointer {
+	l.StartPool() // or the library might, with signals unblocked
+	return C.uvgo_loop_expose(l.c)
+}
 
 // ForeignHandles names the types of the first few handles that made Free fail.
 func (l *Loop) ForeignHandles() []string {
