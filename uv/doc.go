@@ -15,6 +15,13 @@
 // A call that takes a completion callback either returns an error and never
 // calls it, or returns nil and calls it exactly once, later, on the loop.
 //
+// # The thread pool
+//
+// File-system calls, name look-ups, [Random] and [QueueWork] run on threads that
+// all loops share (see [SetThreadPoolSize]), and return a [Request]. They run in
+// any order, except those of one [File] or [Dir]. A file-system call that
+// yields nothing but an error or a count of bytes written accepts a nil callback.
+//
 // # Errors
 //
 // An error names the operation and its path or address, and wraps an [Errno]
