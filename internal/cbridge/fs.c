@@ -121,4 +121,7 @@ static int run(uvgo_job* job) {
   return status;
 }
 
-int uvgo_fs_run(uvgo_job* job) { return uvgo_fs_settle(job, run(job)); }
+int uvgo_fs_run(uvgo_job* job) {
+  int err = uvgo_fs_check(job);
+  return err < 0 ? err : uvgo_fs_settle(job, run(job));
+}

@@ -20,6 +20,9 @@ int uvgo_fs_close(uv_file file);
 
 // The rest differ between systems.
 
+// Refuses a job that would succeed here but fail on Linux.
+int uvgo_fs_check(const uvgo_job* job);
+
 // Turns a job's status into the one that Linux would have given.
 int uvgo_fs_settle(uvgo_job* job, int status);
 

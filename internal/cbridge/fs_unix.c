@@ -15,6 +15,11 @@ int uvgo_fs_adopt(uintptr_t descriptor) {
 
 int uvgo_fs_appends(uv_file file) { return fcntl(file, F_GETFL) & O_APPEND; }
 
+int uvgo_fs_check(const uvgo_job* job) {
+  (void)job;
+  return 0;
+}
+
 int uvgo_fs_settle(uvgo_job* job, int status) {
   int opens = job->op == UVGO_OP_OPEN || job->op == UVGO_OP_MKSTEMP;
   if (!opens || status < 0 || status > STDERR_FILENO) return status;

@@ -50,10 +50,19 @@ static int settle_open(uvgo_job* job, int status) {
   return exclusive ? UV_EEXIST : UV_EISDIR;
 }
 
-static int settle_rename(const char* path, const char* new_path, int status) {
-  int from = type_at(path), to = type_at(new_path);
-  if (from == S_IFREG && to == S_IFDIR) return UV_EISDIR;
-  return from == S_IFDIR && to == S_IFREG ? UV_ENOTDIR : status;
+// Windows would let a directory replace a file, which is then lost.
+static int check_rename(const char* path, const char* new_path) {
+  uv_stat_t from, to;
+  if (uvgo_fs_stat(uv_fs_lstat, path, &from) < 0 || uvgo_fs_stat(uv_fs_lstat, new_path, &to) < 0) return 0;
+  int from_dir = (from.st_mode & S_IFMT) == S_IFDIR, to_dir = (to.st_mode & S_IFMT) == S_IFDIR;
+  if (from_dir == to_dir) return 0;
+  return from_dir ? UV_ENOTDIR : UV_EISDIR;
+}
+
+int uvgo_fs_check(const uvgo_job* job) {
+  const char* path = job->in.base;
+  if (job->op == UVGO_OP_RENAME) return check_rename(path, path + strlen(path) + 1);
+  return job->op == UVGO_OP_OPENDIR && *path == 0 ? UV_ENOENT : 0;
 }
 
 int uvgo_fs_settle(uvgo_job* job, int status) {
@@ -76,8 +85,8 @@ int uvgo_fs_settle(uvgo_job* job, int status) {
     case UVGO_OP_READLINK:
       if (uvgo_fs_stat(uv_fs_lstat, path, &stat) == 0 && (stat.st_mode & S_IFMT) != S_IFLNK) return UV_EINVAL;
       break;
-    case UVGO_OP_RENAME:
-      if (status == UV_EPERM) return settle_rename(path, new_path, status);
+    case UVGO_OP_COPYFILE:
+      if (status == UV_EPERM && type_at(new_path) == S_IFDIR) return UV_EISDIR;
       break;
     case UVGO_OP_FTRUNCATE: return status == UV_EPERM ? UV_EINVAL : status;
     case UVGO_OP_ACCESS: status = status == UV_EPERM ? UV_EACCES : status; break;
