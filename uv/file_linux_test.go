@@ -19,7 +19,7 @@ import (
 )
 
 func newFIFO(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "fifo")
+	path := filepath.Join(uvtest.TempDir(t), "fifo")
 	require.NoError(t, syscall.Mkfifo(path, 0o600))
 	return path
 }

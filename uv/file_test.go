@@ -22,7 +22,7 @@ const scratchName = "文件 one.txt"
 
 // scratchFile makes a file, alone in its directory, with an awkward name.
 func scratchFile(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), scratchName)
+	path := filepath.Join(uvtest.TempDir(t), scratchName)
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
 	return path
 }
@@ -72,7 +72,7 @@ func TestOpenFlags(t *testing.T) {
 		})
 	}
 	t.Run("create", func(t *testing.T) {
-		loop, path := uvtest.NewLoop(t), filepath.Join(t.TempDir(), "new")
+		loop, path := uvtest.NewLoop(t), filepath.Join(uvtest.TempDir(t), "new")
 		openFile(t, loop, path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 		assertContents(t, "", path)
 	})

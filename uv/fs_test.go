@@ -52,7 +52,7 @@ func TestStatAgreesWithPackageOS(t *testing.T) {
 
 func TestMakingMovingAndRemoving(t *testing.T) {
 	loop, path := uvtest.NewLoop(t), scratchFile(t, "text")
-	r, dir := errorReply(t, loop), filepath.Join(t.TempDir(), "新 目录")
+	r, dir := errorReply(t, loop), filepath.Join(uvtest.TempDir(t), "新 目录")
 	copied, moved, linked := filepath.Join(dir, "复制"), filepath.Join(dir, "moved"), filepath.Join(dir, "linked")
 	r.get(uv.Mkdir(loop, dir, 0o755, r.takeError))
 	r.get(uv.CopyFile(loop, path, copied, uv.CopyExclusive|uv.CopyClone, r.takeError))
@@ -68,7 +68,7 @@ func TestMakingMovingAndRemoving(t *testing.T) {
 }
 
 func TestTemporaryNames(t *testing.T) {
-	prefix := filepath.Join(t.TempDir(), "临时 ")
+	prefix := filepath.Join(uvtest.TempDir(t), "临时 ")
 	loop := uvtest.NewLoop(t)
 	dirs, files, r := replyOf[string](t, loop), replyOf[*uv.File](t, loop), replyOf[int](t, loop)
 	dir := dirs.get(uv.MkdirTemp(loop, prefix, dirs.take))
@@ -83,7 +83,7 @@ func TestTemporaryNames(t *testing.T) {
 
 func TestFileErrorsAreTheSameEverywhere(t *testing.T) {
 	loop, file := uvtest.NewLoop(t), scratchFile(t, "text")
-	dir, empty, missing := filepath.Dir(file), t.TempDir(), file+".missing"
+	dir, empty, missing := filepath.Dir(file), uvtest.TempDir(t), file+".missing"
 	r, files, data := errorReply(t, loop), replyOf[*uv.File](t, loop), replyOf[[]byte](t, loop)
 	info, names, entries, dirs := replyOf[fs.FileInfo](t, loop), replyOf[string](t, loop), replyOf[[]fs.DirEntry](t, loop), replyOf[*uv.Dir](t, loop)
 	for want, errs := range map[uv.Errno][]error{
@@ -245,7 +245,7 @@ func TestReadDirAgreesWithPackageOS(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(dir, last.Name())))
 	_, err := last.Info()
 	assert.ErrorIs(t, err, fs.ErrNotExist)
-	assert.Empty(t, r.get(uv.ReadDir(loop, t.TempDir(), r.take)))
+	assert.Empty(t, r.get(uv.ReadDir(loop, uvtest.TempDir(t), r.take)))
 }
 
 func TestOverlappingDirReadsAndCloseTakeTurns(t *testing.T) {

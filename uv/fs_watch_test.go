@@ -44,7 +44,7 @@ func TestFSEventReportsEntriesAndContents(t *testing.T) {
 }
 
 func TestFSEventWatchesSubdirectoriesOrSaysThatItCannot(t *testing.T) {
-	dir, name := t.TempDir(), filepath.Join("sub", "new")
+	dir, name := uvtest.TempDir(t), filepath.Join("sub", "new")
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "sub"), 0o755))
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		awaitChange(t, dir, true, uv.FSChange{Name: name, Renamed: true}, func() error { return os.WriteFile(filepath.Join(dir, name), nil, 0o644) })
@@ -55,7 +55,7 @@ func TestFSEventWatchesSubdirectoriesOrSaysThatItCannot(t *testing.T) {
 }
 
 func TestWatchersRefuseWhatTheyCannotWatch(t *testing.T) {
-	loop, dir := uvtest.NewLoop(t), t.TempDir()
+	loop, dir := uvtest.NewLoop(t), uvtest.TempDir(t)
 	for path, want := range map[string]error{filepath.Join(dir, "missing"): fs.ErrNotExist, "": fs.ErrNotExist, dir + "\x00": uv.EINVAL} {
 		_, err := uv.NewFSEvent(loop, path, false, func(uv.FSChange, error) {})
 		assert.ErrorIs(t, err, want)
@@ -69,7 +69,7 @@ func TestWatchersRefuseWhatTheyCannotWatch(t *testing.T) {
 }
 
 func TestFSPollFollowsAFileThroughItsLife(t *testing.T) {
-	loop, path := uvtest.NewLoop(t), filepath.Join(t.TempDir(), scratchName)
+	loop, path := uvtest.NewLoop(t), filepath.Join(uvtest.TempDir(t), scratchName)
 	var previous, current fs.FileInfo
 	var failure error
 	watcher := uvtest.Must(uv.NewFSPoll(loop, path, -time.Second, func(p, c fs.FileInfo, err error) { previous, current, failure = p, c, err }))
@@ -94,7 +94,7 @@ func TestFSPollFollowsAFileThroughItsLife(t *testing.T) {
 }
 
 func TestFSPollClosesWithAStatInFlight(t *testing.T) {
-	loop, path := uvtest.NewLoop(t), filepath.Join(t.TempDir(), "missing")
+	loop, path := uvtest.NewLoop(t), filepath.Join(uvtest.TempDir(t), "missing")
 	closed := 0
 	for range 20 {
 		watcher := uvtest.Must(uv.NewFSPoll(loop, path, time.Hour, func(_, _ fs.FileInfo, _ error) { t.Error("a closed watcher fired") }))
@@ -105,7 +105,7 @@ func TestFSPollClosesWithAStatInFlight(t *testing.T) {
 }
 
 func TestCloseContextGivesUpOnlyOnAnFSPollThatWaitsForThePool(t *testing.T) {
-	idle, waiting, other, path := uvtest.NewLoop(t), uvtest.NewLoop(t), uvtest.NewLoop(t), filepath.Join(t.TempDir(), "missing")
+	idle, waiting, other, path := uvtest.NewLoop(t), uvtest.NewLoop(t), uvtest.NewLoop(t), filepath.Join(uvtest.TempDir(t), "missing")
 	polled := false
 	uvtest.Must(uv.NewFSPoll(idle, path, 1<<63-1, func(_, _ fs.FileInfo, _ error) { polled = true }))
 	uvtest.RunUntil(t, idle, func() bool { return polled })

@@ -13,7 +13,7 @@ import (
 )
 
 func TestFSEventWatchesAShortName(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "a rather long name")
+	dir := filepath.Join(uvtest.TempDir(t), "a rather long name")
 	require.NoError(t, os.Mkdir(dir, 0o755))
 	short := make([]uint16, syscall.MAX_PATH)
 	uvtest.Must(syscall.GetShortPathName(uvtest.Must(syscall.UTF16PtrFromString(dir)), &short[0], syscall.MAX_PATH))

@@ -110,7 +110,7 @@ func TestLoopCloseEndsFilesAndRequestsWhileThePoolIsFull(t *testing.T) {
 	loop, other, path := uvtest.NewLoop(t), uvtest.NewLoop(t), scratchFile(t, "text")
 	busy, idle := openFile(t, loop, path, os.O_RDWR), openFile(t, loop, path, os.O_RDONLY)
 	dirs := replyOf[*uv.Dir](t, loop)
-	dir := dirs.get(uv.OpenDir(loop, t.TempDir(), dirs.take))
+	dir := dirs.get(uv.OpenDir(loop, uvtest.TempDir(t), dirs.take))
 	_, release := occupyPool(t, other, defaultPoolSize)
 	defer release()
 	canceled := 0

@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { uvtest.Main(m, main) }
 
 // site serves a directory that lies beside secret.txt.
 func site(t *testing.T) (server uvtest.Server, dir string) {
-	dir = filepath.Join(t.TempDir(), "my site")
+	dir = filepath.Join(uvtest.TempDir(t), "my site")
 	require.NoError(t, os.MkdirAll(filepath.Join(dir, "docs"), 0o755))
 	for name, text := range map[string]string{"../secret.txt": "secret", "index.html": "<p>home", "empty": "", "docs/你好 世界.txt": "hello"} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
@@ -143,7 +143,7 @@ func TestStreamsALargeFileInLittleMemory(t *testing.T) {
 }
 
 func TestReportsAMissingDirectory(t *testing.T) {
-	output, err := uvtest.Program(t, "-addr", "127.0.0.1:0", "-dir", filepath.Join(t.TempDir(), "absent")).CombinedOutput()
+	output, err := uvtest.Program(t, "-addr", "127.0.0.1:0", "-dir", filepath.Join(uvtest.TempDir(t), "absent")).CombinedOutput()
 	require.Error(t, err)
 	assert.Contains(t, string(output), "absent")
 }
