@@ -129,7 +129,7 @@ func (p *Pipe) Chmod(readable, writable bool) error {
 	case !readable && !writable:
 		err = refuse(EINVAL, "neither reading nor writing was asked for")
 	default:
-		err = errorOf(p.c.ChmodPipe(readable, writable))
+		err = p.chmod(readable, writable)
 	}
 	return p.fail("chmod", err)
 }

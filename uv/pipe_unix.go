@@ -40,6 +40,23 @@ func explainBindFailure(name string, code Errno) error {
 	return code
 }
 
+// chmod avoids uv_pipe_chmod, which in 1.52 replaces the mode and so can lock the
+// owner out.
+func (p *Pipe) chmod(readable, writable bool) error {
+	info, err := os.Stat(p.name)
+	if err != nil {
+		return err
+	}
+	mode := info.Mode().Perm()
+	if readable {
+		mode |= 0o444
+	}
+	if writable {
+		mode |= 0o222
+	}
+	return os.Chmod(p.name, mode)
+}
+
 func (p *Pipe) takeHandle() (Handle, error) {
 	d, code := p.c.TakePending()
 	if code < 0 {

@@ -20,6 +20,10 @@ func checkPipeName(name string) error {
 
 func explainBindFailure(_ string, code Errno) error { return code }
 
+func (p *Pipe) chmod(readable, writable bool) error {
+	return errorOf(p.c.ChmodPipe(readable, writable))
+}
+
 func (p *Pipe) takeHandle() (Handle, error) {
 	t, err := acceptTCP(&p.stream)
 	if err != nil {

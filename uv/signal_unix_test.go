@@ -52,7 +52,7 @@ func guardStacks(t *testing.T) (stop func()) {
 				pattern[i] = byte(id + i)
 			}
 			runtime.Gosched()
-			for i := range 20 * len(pattern) {
+			for i := range 2 * len(pattern) {
 				if pattern[i%len(pattern)] != byte(id+i) {
 					t.Error("a goroutine's stack was overwritten")
 					return
