@@ -169,6 +169,9 @@ func (s *Stream) pump() {
 	for !s.is(destroyed) {
 		if s.unread != nil && s.flows() {
 			s.emitData(s.take(0), false)
+			if s.unread == nil && s.is(gotEnd) { // even if the listener has paused
+				s.queueEnd()
+			}
 		} else if s.wantsMore() {
 			s.set(reading)
 			s.driver.Read()

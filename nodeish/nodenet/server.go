@@ -239,6 +239,8 @@ func (s *Server) release() {
 // destroyed. Close may be called twice; the server cannot listen again.
 func (s *Server) Close() *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](s.rt)
+	// Closing happens under an ended context too, so only a waiter need hear of that.
+	op.Promise().OnSettled(func(nodeish.Void, error) {})
 	if !s.core.Owned() || s.closed {
 		op.Settle(nodeish.Void{}, nil)
 		return op.Promise()
