@@ -18,36 +18,32 @@ import (
 
 // ReadFile reads a whole file of up to [uv.MaxBufferSize] bytes (fs.readFile).
 func ReadFile(rt *nodeish.Runtime, path string) *nodeish.Promise[[]byte] {
-	return request(rt, path, uv.ReadFile)
+	return query(rt, path, uv.ReadFile)
 }
 
 // Stat describes a file, following symbolic links (fs.stat).
 func Stat(rt *nodeish.Runtime, path string) *nodeish.Promise[fs.FileInfo] {
-	return request(rt, path, uv.Stat)
-}
-
-// request makes a promise of one pool request, whose result needs no disposal.
-func request[T any](rt *nodeish.Runtime, path string, start func(*uv.Loop, string, func(T, error)) (uv.Request, error)) *nodeish.Promise[T] {
-	op := nodeish.NewOperation[T](rt)
-	if op.Pending() {
-		req, err := start(rt.Loop(), path, func(value T, err error) { op.Settle(value, err) })
-		if err != nil {
-			var zero T
-			op.Settle(zero, err)
-		}
-		op.OnCancel(func() { req.Cancel() })
-	}
-	return op.Promise()
+	return query(rt, path, uv.Stat)
 }
 
 // WriteFile replaces the contents of a file with data, and creates it with perm
 // if need be (fs.writeFile). It does not keep data. Like [os.WriteFile] it is not
 // atomic: a failure or cancellation can leave the file partly written.
 func WriteFile(rt *nodeish.Runtime, path string, data []byte, perm fs.FileMode) *nodeish.Promise[nodeish.Void] {
+	return writeFile(rt, path, os.O_TRUNC, data, perm)
+}
+
+// AppendFile is like [WriteFile], but adds data to the end (fs.appendFile). Calls
+// that overlap land in any order; a [WriteStream] keeps it.
+func AppendFile(rt *nodeish.Runtime, path string, data []byte, perm fs.FileMode) *nodeish.Promise[nodeish.Void] {
+	return writeFile(rt, path, os.O_APPEND, data, perm)
+}
+
+func writeFile(rt *nodeish.Runtime, path string, flag int, data []byte, perm fs.FileMode) *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](rt)
 	if op.Pending() {
 		w := &fileWriter{op: op, rest: bytes.Clone(data)}
-		req, err := uv.Open(rt.Loop(), path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, perm, w.opened)
+		req, err := uv.Open(rt.Loop(), path, os.O_WRONLY|os.O_CREATE|flag, perm, w.opened)
 		if err != nil {
 			w.finish(err)
 		}
@@ -81,10 +77,7 @@ func (w *fileWriter) wrote(n int, err error) {
 			return
 		}
 	}
-	closed := func(closeErr error) { w.finish(cmp.Or(err, closeErr)) }
-	if refusal := w.file.Close(closed); refusal != nil {
-		closed(refusal)
-	}
+	closeFile(w.file, func(closeErr error) { w.finish(cmp.Or(err, closeErr)) })
 }
 
 func (w *fileWriter) finish(err error) { w.op.Settle(nodeish.Void{}, err) }
