@@ -186,11 +186,20 @@ func (d *dialer) finish(handle uv.Stream, layer *tlsLayer, err error) {
 		d.op.Settle(nil, err)
 		return
 	}
-	d.rt.RunWith(context.WithoutCancel(d.ctx), func() {
+	d.rt.RunWith(valuesOf(d.ctx), func() {
 		socket := newSocket(d.rt, handle, &d.options.SocketOptions, layer)
 		if socket.Destroyed() {
 			socket.OnError(func(error) {}) // the promise reports it
 		}
 		d.op.Settle(socket, socket.Err())
 	})
+}
+
+// valuesOf returns ctx without its end. It wraps only if it must, or else a socket
+// that reconnects from its own listener would build an ever longer chain.
+func valuesOf(ctx context.Context) context.Context {
+	if ctx.Done() == nil {
+		return ctx
+	}
+	return context.WithoutCancel(ctx)
 }

@@ -107,8 +107,16 @@ func TestTheContextCancelsAConnectButNotTheSocket(t *testing.T) {
 		client := uvtest.Must(nodeish.Timeout(rt, time.Hour, func() (*nodenet.Socket, error) {
 			return nodenet.Connect(rt, address, nodenet.ConnectOptions{LocalAddr: uvtest.AnyPort}).Await()
 		}).Await())
-		client.OnEnd(func() { assert.NoError(t, rt.Context().Err()) })
+		var first, second context.Context
+		var reconnected *nodeish.Promise[*nodenet.Socket]
+		client.OnEnd(func() { first, reconnected = rt.Context(), nodenet.Connect(rt, address, nodenet.ConnectOptions{}) })
 		assert.Equal(t, "a", string(exchange(client, []byte("a"))))
+		assert.NoError(t, first.Err())
+
+		client = uvtest.Must(reconnected.Await())
+		client.OnEnd(func() { second = rt.Context() })
+		assert.Empty(t, exchange(client, nil))
+		assert.True(t, first == second, "each reconnection wraps the context again")
 	})
 }
 

@@ -7,7 +7,6 @@
 package nodenet
 
 import (
-	"cmp"
 	"crypto/tls"
 	"errors"
 	"net/netip"
@@ -27,6 +26,7 @@ type SocketOptions struct {
 	// NoDelay turns Nagle's algorithm off. Pipes ignore it.
 	NoDelay bool
 	// KeepAlive, if positive, is the silence after which TCP probes the peer.
+	// More than nine hours counts as nine.
 	KeepAlive time.Duration
 	// Timeout, if positive, is given to [Socket.SetTimeout].
 	Timeout time.Duration
@@ -96,15 +96,17 @@ func newSocket(rt *nodeish.Runtime, handle uv.Stream, options *SocketOptions, la
 	if err == nil && !readable && !writable {
 		err = &uv.OpError{Op: "new socket", Err: uv.ENOTCONN}
 	}
-	if err == nil && options.NoDelay {
-		err = s.SetNoDelay(true)
-	}
-	if err == nil && options.KeepAlive > 0 {
-		err = s.SetKeepAlive(options.KeepAlive)
-	}
 	if err != nil {
 		s.Destroy(err)
 		return s
+	}
+	// As in Node and package net, a connection works without its tuning. If it
+	// was refused because the peer has gone, reading reports that.
+	if options.NoDelay {
+		_ = s.SetNoDelay(true)
+	}
+	if options.KeepAlive > 0 {
+		_ = s.SetKeepAlive(min(options.KeepAlive, 9*time.Hour))
 	}
 	s.SetTimeout(options.Timeout)
 	if readable {
@@ -194,9 +196,9 @@ func (s *Socket) Reset() {
 }
 
 func (s *Socket) opError(op string, cause error) error {
-	subject := ""
+	subject := "socket"
 	if addr := s.RemoteAddr(); addr.IsValid() {
 		subject = addr.String()
 	}
-	return &uv.OpError{Op: op, Subject: cmp.Or(subject, "socket"), Err: cause}
+	return &uv.OpError{Op: op, Subject: subject, Err: cause}
 }

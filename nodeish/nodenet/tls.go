@@ -191,9 +191,9 @@ func (s *Socket) decrypt(p []byte, atEOF bool) {
 }
 
 func (s *Socket) afterDecrypt(err error) {
-	switch err { //nolint:errorlint // crypto/tls gives both bare
-	case noInputError{}:
-	case io.EOF:
+	switch {
+	case errors.Is(err, noInputError{}):
+	case errors.Is(err, io.EOF):
 		s.stopReading()
 		s.control().PushEnd()
 	default:

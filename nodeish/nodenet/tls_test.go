@@ -50,7 +50,7 @@ func trusting(version uint16) *tls.Config {
 }
 
 func identityFile(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "identity.pem")
+	path := filepath.Join(uvtest.TempDir(t), "identity.pem")
 	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: identity.Leaf.Raw})
 	text = append(text, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: uvtest.Must(x509.MarshalPKCS8PrivateKey(identity.PrivateKey))})...)
 	require.NoError(t, os.WriteFile(path, text, 0o600))

@@ -44,7 +44,7 @@ func BindUDP(rt *nodeish.Runtime, address string, options ...uv.BindOption) *nod
 		bindAddress(rt, uv.NewUDP, address, options, func(handle *uv.UDP, err error) {
 			if err != nil {
 				op.Settle(nil, err)
-			} else if !op.Settle(&UDPSocket{rt: rt, ctx: context.WithoutCancel(rt.Context()), handle: handle}, nil) {
+			} else if !op.Settle(&UDPSocket{rt: rt, ctx: valuesOf(rt.Context()), handle: handle}, nil) {
 				handle.Close(nil)
 			}
 		})

@@ -22,6 +22,7 @@ func bindUDP(rt *nodeish.Runtime) *nodenet.UDPSocket {
 }
 
 func TestUDPEchoWithPackageNet(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine 8 lacks an ioctl that package net needs for a UDP socket")
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		server := bindUDP(rt)
 		defer server.Close()
