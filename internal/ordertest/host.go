@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/internal/runconfig"
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -24,19 +27,32 @@ type Host struct {
 	rt      *nodeish.Runtime
 	now     time.Duration
 	closing int
-	trace   strings.Builder
+	// pastClose means that this turn has reached its close callbacks.
+	pastClose bool
+	turn      int
+	trace     strings.Builder
 }
 
 // hangLimit ends a program that would never end by itself.
 const hangLimit = 2 * time.Minute
 
+// startPool gets the pool's own first request out of the way, which
+// finishRequest would take for a program's.
+var startPool = sync.OnceValue(func() error {
+	return nodeish.Run(context.Background(), func(rt *nodeish.Runtime) { nodefs.Stat(rt, ".") })
+})
+
 // RunHosted runs main on a new runtime, whose clock is the host's.
 func RunHosted(main func(*nodeish.Runtime, *Host)) Trace {
+	if err := startPool(); err != nil {
+		panic(err)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), hangLimit)
 	defer cancel()
 	h := &Host{}
 	err := nodeish.Run(ctx, func(rt *nodeish.Runtime) {
 		h.rt = rt
+		h.countTurns()
 		main(rt, h)
 	}, func(c *runconfig.Config) { c.Clock = (*hostClock)(h) })
 
@@ -66,15 +82,31 @@ func (h *Host) Stat(f func()) {
 
 // Close calls f as the close callback of a new handle.
 func (h *Host) Close(f func()) {
-	handle, err := uv.NewTimer(h.rt.Loop())
-	if err != nil {
-		panic(err)
-	}
+	late, turn := h.pastClose, h.turn
 	h.closing++
-	handle.Close(func() {
+	uvtest.Must(uv.NewTimer(h.rt.Loop())).Close(func() {
 		h.closing--
+		if h.pastClose = true; late && turn == h.turn {
+			h.Log(earlyClose)
+		}
 		f()
 	})
+}
+
+// earlyClose marks where a handle that was closed from a close callback did not
+// wait for the next turn. libuv does that on Windows, under Node too.
+const earlyClose = "earlyClose"
+
+func (h *Host) countTurns() {
+	core := loopcore.Of(h.rt.Loop())
+	scope := core.Current
+	core.Current = nil // so that no checkpoint follows the callback
+	defer func() { core.Current = scope }()
+	prepare := uvtest.Must(uv.NewPrepare(h.rt.Loop()))
+	prepare.Unref()
+	if err := prepare.Start(func() { h.turn, h.pastClose = h.turn+1, false }); err != nil {
+		panic(err)
+	}
 }
 
 // finishRequest waits until the pool has done the one request that start makes.

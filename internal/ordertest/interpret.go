@@ -19,6 +19,7 @@ type interpreter struct {
 	rt         *nodeish.Runtime
 	host       *Host
 	timers     [slots]*nodeish.Timer
+	timerSteps [slots]*step
 	immediates [slots]*nodeish.Immediate
 	promises   [slots]*promise
 	resolve    [slots]func(string)
@@ -122,7 +123,7 @@ func (in *interpreter) statement(s *step) error {
 	case opMicrotask:
 		rt.QueueMicrotask(callback)
 	case opTimeout:
-		*timer = rt.SetTimeout(s.delay(), callback)
+		*timer, in.timerSteps[s.slot] = rt.SetTimeout(s.delay(), callback), s
 	case opInterval:
 		var self *nodeish.Timer
 		self = rt.SetInterval(s.delay(), func() {
@@ -131,7 +132,7 @@ func (in *interpreter) statement(s *step) error {
 			}
 			callback()
 		})
-		*timer = self
+		*timer, in.timerSteps[s.slot] = self, s
 	case opImmediate:
 		*immediate = rt.SetImmediate(callback)
 	case opStat:
@@ -139,7 +140,9 @@ func (in *interpreter) statement(s *step) error {
 	case opClose:
 		in.host.Close(callback)
 	case opClearTimer:
-		(*timer).Clear()
+		if (*timer).Clear(); in.runs[in.timerSteps[s.slot]] > 0 {
+			*timer = nil // see clear in the prelude
+		}
 	case opRefresh:
 		(*timer).Refresh()
 	case opRefTimer:

@@ -8,7 +8,7 @@ import (
 
 // prelude declares what the statements use. The interpreter mirrors it.
 var prelude = fmt.Sprintf(`'use strict';
-const timers = [], immediates = [], promises = [], resolvers = [], removers = [];
+const timers = [], timerNames = [], immediates = [], promises = [], resolvers = [], removers = [];
 const runs = new Map(), reasons = new Map();
 class Thrown extends Error {}
 function show(x) {
@@ -21,6 +21,16 @@ function enter(name, ...values) {
   host.log([name, ...values.map(show)].join(':'));
   runs.set(name, (runs.get(name) ?? 0) + 1);
   return runs.get(name) <= %d;
+}
+function keep(slot, name, timer) {
+  timerNames[slot] = name;
+  return timers[slot] = timer;
+}
+// A timeout that has fired, been cleared and then been refreshed holds Node's
+// loop for a callback that never comes. That bug is not copied, so avoid it.
+function clear(slot) {
+  clearTimeout(timers[slot]);
+  if (runs.has(timerNames[slot])) timers[slot] = undefined;
 }
 function pending(slot) {
   return new Promise((resolve, reject) => { resolvers[slot] = { resolve, reject }; });
@@ -48,12 +58,12 @@ type form struct{ name, text, values string }
 var forms = [opCount]form{
 	opTick:              {"tick", "process.nextTick(() => {#body});", ""},
 	opMicrotask:         {"micro", "queueMicrotask(() => {#body});", ""},
-	opTimeout:           {"timeout", "timers[#slot] = setTimeout(() => {#body}, #n);", ""},
-	opInterval:          {"interval", "{ const self = timers[#slot] = setInterval(() => {#body}, #n); }", ""},
+	opTimeout:           {"timeout", "keep(#slot, #name, setTimeout(() => {#body}, #n));", ""},
+	opInterval:          {"interval", "{ const self = keep(#slot, #name, setInterval(() => {#body}, #n)); }", ""},
 	opImmediate:         {"immediate", "immediates[#slot] = setImmediate(() => {#body});", ""},
 	opStat:              {"stat", "host.stat(() => {#body});", ""},
 	opClose:             {"close", "host.close(() => {#body});", ""},
-	opClearTimer:        {text: "clearTimeout(timers[#slot]);"},
+	opClearTimer:        {text: "clear(#slot);"},
 	opRefresh:           {text: "timers[#slot]?.refresh();"},
 	opRefTimer:          {text: "timers[#slot]?.ref();"},
 	opUnrefTimer:        {text: "timers[#slot]?.unref();"},

@@ -36,6 +36,11 @@ process.on('uncaughtExceptionMonitor', () => {
   hook.disable();
 });
 
+function othersSleep() {
+  return fs.readdirSync('/proc/self/task').every((id) =>
+    id === String(process.pid) || /\) S /.test(fs.readFileSync(`/proc/self/task/${id}/stat`, 'utf8')));
+}
+
 if (process.argv[3] === 'serve') {
   // Node compiles on first use. Do that once, and not in every child.
   Error.stackTraceLimit = 0;
@@ -43,6 +48,8 @@ if (process.argv[3] === 'serve') {
   require('util').inspect([process.stderr.isTTY, new (class extends Error {})()]);
   fs.writeSync(2, fs.readFileSync(__filename, 'utf8').slice(0, 0));
   vm.runInThisContext('');
+  // A lock that another thread holds during a fork is never released in the child.
+  while (!(othersSleep() && othersSleep())) order('pause');
   order('serve');
 }
 vm.runInThisContext(fs.readFileSync(process.argv[2], 'utf8'), process.argv[2]);

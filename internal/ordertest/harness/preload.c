@@ -92,6 +92,8 @@ int access(const char* path, int mode) {
     controlled = 1;
   } else if (strcmp(order, "serve") == 0) {
     serve();
+  } else if (strcmp(order, "pause") == 0) {
+    usleep(50000);
   } else if (strcmp(order, "mark") == 0) {
     last_seen = last_finished();
   } else if (strcmp(order, "await") == 0) {
