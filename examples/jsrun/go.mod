@@ -1,0 +1,23 @@
+module github.com/uvgo-dev/uvgo/examples/jsrun
+
+go 1.26.0
+
+require (
+	github.com/uvgo-dev/uvgo v0.0.0
+	github.com/uvgo-dev/uvgo/nodeish/gojaloop v0.0.0
+)
+
+require (
+	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
+	github.com/dop251/base64dec v0.0.0-20231022112746-c6c9f9a96217 // indirect
+	github.com/dop251/goja v0.0.0-20261118204651-8dfece3d1e1d // indirect
+	github.com/dop251/goja_nodejs v0.0.0-20260212111938-1f56ff5bcf14 // indirect
+	github.com/go-sourcemap/sourcemap v2.1.4+incompatible // indirect
+	github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+	golang.org/x/text v0.43.0 // indirect
+)
+
+replace (
+	github.com/uvgo-dev/uvgo => ../../
+	github.com/uvgo-dev/uvgo/nodeish/gojaloop => ../../nodeish/gojaloop
+)

@@ -1,0 +1,159 @@
+package gojaloop
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/file"
+)
+
+// An Error is a value that JavaScript threw or rejected a promise with. Find it in
+// the result of nodeish.Run with [errors.As].
+type Error struct {
+	// Value is what was thrown. Like any goja value, it belongs to the loop.
+	Value goja.Value
+
+	report string
+	// cause is the Go error that Value stands for, if any.
+	cause       error
+	uncatchable bool
+}
+
+// Error returns what Node prints for an uncaught error: the file and line if they
+// are known, the text of that line, and the value with its stack.
+func (e *Error) Error() string { return e.report }
+
+// Unwrap returns the Go error that the value was made from, or nil.
+func (e *Error) Unwrap() error { return e.cause }
+
+// translate converts the failure of a call into goja. The interrupt that follows
+// the runtime's end is no failure.
+func (l *Loop) translate(err error) error {
+	if interrupt, ok := errors.AsType[*goja.InterruptedError](err); ok {
+		if errors.Is(interrupt, errEnded) {
+			return nil
+		}
+		return err
+	}
+	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
+		return l.overflowError(overflow.Stack())
+	}
+	if exception, ok := err.(*goja.Exception); ok { //nolint:errorlint // a wrapped one is Go's own failure
+		e := l.newError(exception.Value(), exception.Stack())
+		l.vm.Try(func() { e.cause = exception.Unwrap() })
+		return e
+	}
+	return err
+}
+
+// thrownValue returns the JavaScript value in err, if a script may catch it.
+func thrownValue(err error) (value goja.Value, ok bool) {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Value, !e.uncatchable
+	}
+	if e, ok := errors.AsType[*goja.Exception](err); ok {
+		return e.Value(), true
+	}
+	return nil, false
+}
+
+// newError describes value at once, since Error may be called on any goroutine.
+func (l *Loop) newError(value goja.Value, stack []goja.StackFrame) *Error {
+	e := &Error{Value: value, report: "a value that cannot be printed was thrown"}
+	describe, _ := goja.AssertFunction(l.hooks.Get("describe"))
+	if text, err := describe(nil, value); err == nil {
+		e.report = text.String()
+	}
+	if stack == nil {
+		stack = l.vm.Try(func() { panic(value) }).Stack() // where an error object was made
+	}
+	if positions := l.scriptPositions(stack, 1); len(positions) > 0 && !l.isLocated(value) {
+		e.report = l.excerpt(positions[0]) + e.report
+	}
+	return e
+}
+
+func (l *Loop) overflowError(stack []goja.StackFrame) *Error {
+	const message, frames = "Maximum call stack size exceeded", 10
+	e := &Error{Value: goja.Undefined(), report: "RangeError: " + message, uncatchable: true}
+	if value, err := l.vm.New(l.hooks.Get("RangeError"), l.vm.ToValue(message)); err == nil {
+		e.Value = value
+	}
+	for i, position := range l.scriptPositions(stack, frames) {
+		if i == 0 {
+			e.report = l.excerpt(position) + e.report
+		}
+		e.report += "\n    at " + position.String()
+	}
+	return e
+}
+
+// scriptPositions returns the innermost places in stack that are the user's.
+func (l *Loop) scriptPositions(stack []goja.StackFrame, most int) (positions []file.Position) {
+	for _, frame := range stack {
+		if p := frame.Position(); p.Line > 0 && !strings.HasPrefix(p.Filename, libPrefix) {
+			p.Column = l.sourceColumn(p.Filename, p.Line, p.Column)
+			if p.Column > 0 {
+				positions = append(positions, p)
+			}
+		}
+		if len(positions) == most {
+			break
+		}
+	}
+	return positions
+}
+
+// excerpt shows a place in a file as Node does above an error.
+func (l *Loop) excerpt(p file.Position) string {
+	const longestLine = 500 // minified code would fill the screen
+	heading := fmt.Sprintf("%s:%d\n", p.Filename, p.Line)
+	number := 0
+	for line := range strings.Lines(l.modules.sources[p.Filename].text) {
+		if number++; number == p.Line && len(line) <= longestLine {
+			line = strings.TrimRight(line, "\r\n")
+			indent := strings.Map(func(r rune) rune {
+				if r == '\t' {
+					return r
+				}
+				return ' '
+			}, line[:min(max(p.Column-1, 0), len(line))])
+			return heading + line + "\n" + indent + "^\n\n"
+		}
+	}
+	return heading
+}
+
+// located marks a syntax error, whose stack begins with its own excerpt.
+var located = goja.NewSymbol("located")
+
+func (l *Loop) isLocated(value goja.Value) (is bool) {
+	if object, ok := value.(*goja.Object); ok {
+		l.vm.Try(func() { is = object.GetSymbol(located) != nil })
+	}
+	return is
+}
+
+// syntaxException converts the compiler's complaint into a thrown SyntaxError.
+func (l *Loop) syntaxException(err error) error {
+	syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err)
+	if !ok {
+		return err
+	}
+	thrown, err := l.vm.New(l.hooks.Get("SyntaxError"), l.vm.ToValue(syntax.Message))
+	if err != nil {
+		return err
+	}
+	if syntax.File != nil {
+		p := syntax.File.Position(syntax.Offset)
+		p.Column = l.sourceColumn(p.Filename, p.Line, p.Column)
+		if source, ok := l.modules.sources[p.Filename]; ok { // it may have been found in the wrapper's end
+			p.Line = min(p.Line, strings.Count(source.text, "\n")+1)
+		}
+		must(thrown.Set("stack", l.excerpt(p)+thrown.Get("stack").String()))
+		must(thrown.DefineDataPropertySymbol(located, l.vm.ToValue(true), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	}
+	return l.vm.Try(func() { panic(thrown) })
+}

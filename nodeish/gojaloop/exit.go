@@ -1,0 +1,103 @@
+package gojaloop
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// exitGrace is how long exit listeners may run once Run's context has ended.
+const exitGrace = time.Second
+
+// errEnded interrupts a script whose runtime has halted. No catch or finally
+// block sees an interrupt.
+var errEnded = errors.New("gojaloop: the runtime has ended")
+
+// ending joins the events of process to those of the runtime.
+type ending struct {
+	exited  bool // process.exit has run the exit listeners
+	unwatch func()
+	// stopClaiming removes the listener that tells the runtime that the script
+	// has dealt with the latest uncaught error.
+	stopClaiming func()
+}
+
+func (l *Loop) followRuntime() {
+	l.ending.stopClaiming = func() {}
+	l.interruptOnCancel(0)
+	l.rt.OnUncaughtMonitor(l.offerUncaught)
+	l.rt.OnBeforeExit(func(code int) { l.callHook("beforeExit", l.vm.ToValue(code)) })
+	l.rt.OnExit(l.emitExit)
+}
+
+// running reports whether callbacks may still run.
+func (l *Loop) running() bool {
+	return l.core.Root.Context.Err() == nil && l.rt.ReportUncaught(nil)
+}
+
+// interruptOnCancel stops the script when grace has passed since Run's context ended.
+func (l *Loop) interruptOnCancel(grace time.Duration) {
+	unwanted, finished := make(chan struct{}), make(chan struct{})
+	stop := context.AfterFunc(l.core.Root.Context, func() {
+		defer close(finished)
+		select {
+		case <-time.After(grace):
+			l.vm.Interrupt(errEnded)
+		case <-unwanted:
+		}
+	})
+	l.ending.unwatch = func() {
+		if close(unwanted); !stop() {
+			<-finished
+		}
+	}
+}
+
+// offerUncaught gives the script's listeners what JavaScript threw. Failures of
+// Go code, and those that goja lets nobody catch, are left to the host.
+func (l *Loop) offerUncaught(err error) {
+	l.ending.stopClaiming()
+	l.ending.stopClaiming = func() {}
+	thrown, ok := thrownValue(err)
+	if !ok {
+		return
+	}
+	origin := "uncaughtException"
+	if _, ok := errors.AsType[*nodeish.RejectionError](err); ok {
+		origin = "unhandledRejection"
+	}
+	if l.callHook("uncaughtException", thrown, l.vm.ToValue(origin)).ToBoolean() {
+		l.ending.stopClaiming = l.rt.OnUncaught(func(error) {})
+	}
+}
+
+func (l *Loop) emitExit(code int) {
+	if l.ending.exited {
+		return
+	}
+	l.ending.unwatch()
+	l.vm.ClearInterrupt()
+	l.interruptOnCancel(exitGrace)
+	l.callHook("exit", l.vm.ToValue(code))
+}
+
+// exit is the last step of process.exit.
+func (l *Loop) exit(code int) {
+	l.ending.exited = true
+	l.rt.Exit(code)
+	l.vm.Interrupt(errEnded)
+}
+
+// runMicrotask calls a function given to queueMicrotask. It is in the midst of
+// goja's jobs, which a panic would lose.
+func (l *Loop) runMicrotask(call goja.FunctionCall) goja.Value {
+	f, _ := goja.AssertFunction(call.Argument(0))
+	if _, err := f(goja.Undefined()); err != nil && !l.rt.ReportUncaught(l.translate(err)) {
+		l.vm.Interrupt(errEnded)
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package gojaloop
+
+import (
+	"iter"
+
+	"github.com/dop251/goja"
+
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// jobs decides when goja runs its promise jobs. goja does so whenever its
+// outermost call returns, which would be ahead of the ticks. So a coroutine keeps
+// one call open, under which every other is nested, and lets it return just when
+// the checkpoint wants the jobs run.
+type jobs struct {
+	resume func() (struct{}, bool)
+	stop   func()
+	// failure is what cut the latest run of jobs short.
+	failure error
+}
+
+var holdProgram = goja.MustCompile(libPrefix+"jobs", "(park) => { park() }", true)
+
+func (l *Loop) holdJobs() {
+	value, err := l.vm.RunProgram(holdProgram)
+	must(err)
+	hold, _ := goja.AssertFunction(value)
+	j := &l.jobs
+	j.resume, j.stop = iter.Pull(func(yield func(struct{}) bool) {
+		open, parked := true, false
+		wait := func() { parked, open = true, yield(struct{}{}) }
+		park := l.vm.ToValue(func(goja.FunctionCall) goja.Value {
+			wait()
+			return nil
+		})
+		for open {
+			parked = false
+			var err error
+			if p := loopcore.Protect(func() { _, err = hold(nil, park) }); p != nil {
+				err = (*nodeish.PanicError)(p)
+			}
+			if j.failure == nil {
+				j.failure = err
+			}
+			if !parked { // interrupted on the way in
+				wait()
+			}
+		}
+	})
+	j.resume()
+}
+
+// engine is a Loop as its runtime sees it.
+type engine Loop
+
+func (e *engine) RunJobs() {
+	l := (*Loop)(e)
+	l.jobs.resume()
+	if err := l.jobs.failure; err != nil {
+		l.jobs.failure = nil
+		l.result(nil, err)
+	}
+}
+
+func (e *engine) ReportRejections() bool { return (*Loop)(e).reportRejections() }
+
+func (e *engine) Close() {
+	if e.jobs.stop == nil {
+		return // New did not finish
+	}
+	e.ending.unwatch()
+	e.vm.Interrupt(errEnded) // makes the open call drop the jobs that are left
+	e.jobs.stop()
+	e.vm.ClearInterrupt()
+}
+
+// contextTracker gives a promise job the context of the code that asked for it.
+type contextTracker Loop
+
+func (t *contextTracker) Grab() any { return t.core.Current }
+
+func (t *contextTracker) Resumed(scope any) {
+	if !t.rt.ReportUncaught(nil) { // Go code in an earlier job has ended the runtime
+		t.vm.Interrupt(errEnded)
+	}
+	t.core.Current = scope.(*loopcore.Scope)
+}
+
+func (t *contextTracker) Exited() { t.core.Current = t.core.Root }

@@ -1,0 +1,48 @@
+// The module timers/promises.
+const { checkType, invalidType } = load('errors');
+const { timers: { setTimeout, setImmediate, clearTimeout, clearImmediate } } = load('timers');
+
+const abortError = (signal) =>
+  Object.assign(new Error('The operation was aborted', { cause: signal.reason }), { code: 'ABORT_ERR', name: 'AbortError' });
+
+function checkOptions(options) {
+  checkType(options, 'options', 'object');
+  const { signal, ref = true } = options;
+  if (signal !== undefined && !(Object(signal) === signal && 'aborted' in signal)) {
+    throw invalidType('options.signal', 'an instance of AbortSignal', signal);
+  }
+  checkType(ref, 'options.ref', 'boolean');
+  if (signal?.aborted) throw abortError(signal);
+  return { signal, ref };
+}
+
+function promiseOf(start, clear, value, options = {}) {
+  return new Promise((resolve, reject) => {
+    const { signal, ref } = checkOptions(options);
+    const handle = start(() => {
+      signal?.removeEventListener('abort', abort);
+      resolve(value);
+    });
+    const abort = () => {
+      clear(handle);
+      reject(abortError(signal));
+    };
+    if (!ref) handle.unref();
+    signal?.addEventListener('abort', abort, { once: true });
+  });
+}
+
+const promises = {
+  setTimeout: (delay, value, options) => promiseOf((done) => setTimeout(done, delay), clearTimeout, value, options),
+  setImmediate: (value, options) => promiseOf(setImmediate, clearImmediate, value, options),
+  scheduler: {
+    wait: (delay, options) => promises.setTimeout(delay, undefined, options),
+    yield: () => promises.setImmediate(),
+  },
+};
+
+const promisified = Symbol.for('nodejs.util.promisify.custom');
+setTimeout[promisified] = promises.setTimeout;
+setImmediate[promisified] = promises.setImmediate;
+
+return promises;

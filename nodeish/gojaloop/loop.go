@@ -1,0 +1,142 @@
+// Package gojaloop runs the goja JavaScript engine on a [nodeish.Runtime], so that
+// timers, immediates, ticks, promise jobs, uncaught errors and exit events come in
+// Node's order.
+//
+// Scripts get Node's timer functions, queueMicrotask, console, process, Buffer,
+// require, and the readFile, writeFile and stat of fs. They can read and write any
+// file that the process can: this is no sandbox.
+package gojaloop
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/dop251/goja"
+
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// maxCallDepth is about where Node's stack ends. goja's own default lets a
+// runaway recursion take all memory.
+const maxCallDepth = 10_000
+
+// A Config says what a script sees of its process. The zero value is valid.
+type Config struct {
+	// Stdout and Stderr take the script's output. Nil means the process's own.
+	Stdout, Stderr io.Writer
+	// Args is process.argv: by Node's custom the program, the script, and then
+	// the script's arguments.
+	Args []string
+	// Env is process.env, in the form of os.Environ. Nil means none.
+	Env []string
+	// ModulePaths are further folders in which require looks for a name (NODE_PATH).
+	ModulePaths []string
+}
+
+// A Loop is a goja runtime that is joined to a [nodeish.Runtime]. Use it on that
+// runtime's loop only; other goroutines reach it through [nodeish.Call] or
+// [nodeish.Runtime.Post].
+type Loop struct {
+	rt   *nodeish.Runtime
+	core *loopcore.Core
+	vm   *goja.Runtime
+	// hooks are the functions through which Go calls the JavaScript in lib.
+	hooks      *goja.Object
+	jobs       jobs
+	rejections rejections
+	modules    modules
+	ending     ending
+}
+
+// New makes a goja runtime with Node's globals, and joins it to rt until rt ends.
+// It panics if rt already has an engine.
+func New(rt *nodeish.Runtime, config Config) *Loop {
+	l := &Loop{rt: rt, core: loopcore.Of(rt.Loop()), vm: goja.New()}
+	rt.SetEngine((*engine)(l))
+	l.vm.SetMaxCallStackSize(maxCallDepth)
+	l.vm.SetPromiseRejectionTracker(l.trackRejection)
+	l.vm.SetAsyncContextTracker((*contextTracker)(l))
+	l.enableRequire(config.ModulePaths)
+	l.bootstrap(config)
+	l.holdJobs()
+	l.followRuntime()
+	return l
+}
+
+// VM returns the goja runtime, on which a host sets its own globals. Whatever is
+// called on it leaves its promise jobs to the next checkpoint. Do not replace its
+// rejection tracker or its async context tracker, and do not Await in a Go
+// function that JavaScript has called.
+func (l *Loop) VM() *goja.Runtime {
+	l.core.Owned()
+	return l.vm
+}
+
+// RunFile runs a CommonJS module, which becomes require.main if it is the first.
+// It throws as [Loop.Call] does, also if the file is missing or malformed.
+func (l *Loop) RunFile(path string) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		panic(err)
+	}
+	l.Call(l.hooks.Get("runMain"), l.vm.ToValue(absolute))
+}
+
+// RunScript runs source in the global scope and returns the value of its last
+// statement. name appears in stack traces, and require starts from its folder. It
+// throws as [Loop.Call] does.
+func (l *Loop) RunScript(name, source string) goja.Value {
+	if !l.core.Owned() {
+		return goja.Undefined()
+	}
+	source = plainSource(source)
+	l.modules.sources[name] = sourceFile{text: source}
+	program, err := goja.Parse(name, source)
+	if err != nil {
+		return l.result(nil, l.syntaxException(err))
+	}
+	compiled, err := goja.CompileAST(program, false)
+	if err != nil {
+		return l.result(nil, l.syntaxException(err))
+	}
+	return l.result(l.vm.RunProgram(compiled))
+}
+
+// Call calls a JavaScript function from a callback of the runtime, and returns its
+// result. If the function throws, Call panics with an [*Error], which the runtime
+// treats as Node treats a throw from that callback. If the function ends the
+// runtime, or the runtime has ended, Call returns undefined.
+func (l *Loop) Call(function goja.Value, args ...goja.Value) goja.Value {
+	if !l.core.Owned() {
+		return goja.Undefined()
+	}
+	f, ok := goja.AssertFunction(function)
+	if !ok {
+		panic(errors.New("gojaloop: Call: the value is not a function"))
+	}
+	return l.result(f(goja.Undefined(), args...))
+}
+
+// result turns the failure of a call into the runtime's throw.
+func (l *Loop) result(value goja.Value, err error) goja.Value {
+	if err == nil {
+		return value
+	}
+	if err = l.translate(err); err != nil {
+		panic(err)
+	}
+	return goja.Undefined()
+}
+
+func (l *Loop) callHook(name string, args ...goja.Value) goja.Value {
+	return l.Call(l.hooks.Get(name), args...)
+}
+
+// must is for steps that only a bug in this package can fail.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,78 @@
+package gojaloop
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// rejections tracks the script's promises that were rejected with no handler.
+type rejections struct {
+	pending []*goja.Promise // in order of rejection; some have been handled since
+	// unreported holds those that are neither handled nor reported yet.
+	unreported  map[*goja.Promise]*loopcore.Scope
+	handledLate []*goja.Promise
+}
+
+func (l *Loop) trackRejection(p *goja.Promise, operation goja.PromiseRejectionOperation) {
+	r := &l.rejections
+	if operation == goja.PromiseRejectionReject {
+		if r.unreported == nil {
+			r.unreported = map[*goja.Promise]*loopcore.Scope{}
+		}
+		r.pending, r.unreported[p] = append(r.pending, p), l.core.Current
+		return
+	}
+	if _, inTime := r.unreported[p]; !inTime {
+		r.handledLate = append(r.handledLate, p)
+		return
+	}
+	delete(r.unreported, p)
+	if last := len(r.pending) - 1; last >= 0 && r.pending[last] == p {
+		r.pending[last], r.pending = nil, r.pending[:last] // keeps the list short in a loop of awaits
+	}
+}
+
+func (l *Loop) reportRejections() (reported bool) {
+	r := &l.rejections
+	for len(r.handledLate) > 0 && l.running() {
+		p := r.handledLate[0]
+		r.handledLate[0], r.handledLate = nil, r.handledLate[1:]
+		reported = true
+		l.callHook("rejectionHandled", l.vm.ToValue(p))
+	}
+	if len(r.pending) == 0 {
+		return reported
+	}
+
+	// The list is fixed before the first listener runs, which may handle the rest.
+	type rejection struct {
+		promise *goja.Promise
+		scope   *loopcore.Scope
+	}
+	var taken []rejection
+	for _, p := range r.pending {
+		if scope, ok := r.unreported[p]; ok {
+			taken = append(taken, rejection{p, scope})
+		}
+	}
+	r.pending = nil
+	defer func() { // a listener's throw drops the rest
+		for _, each := range taken {
+			delete(r.unreported, each.promise)
+		}
+	}()
+	for _, each := range taken {
+		if !l.running() {
+			break
+		}
+		delete(r.unreported, each.promise)
+		l.core.Current = each.scope
+		unheard := l.callHook("unhandledRejection", each.promise.Result(), l.vm.ToValue(each.promise))
+		if !goja.IsUndefined(unheard) {
+			l.rt.ReportUncaught(&nodeish.RejectionError{Err: l.newError(unheard, nil), Promise: each.promise})
+		}
+	}
+	return reported || len(taken) > 0
+}

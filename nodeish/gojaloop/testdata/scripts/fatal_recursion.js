@@ -1,0 +1,12 @@
+'use strict';
+const { log } = console;
+process.exitCode = 9;
+process.on('beforeExit', () => log('never'));
+process.on('exit', (code) => {
+  log('exit', code, process.exitCode);
+  queueMicrotask(() => log('never'));
+});
+(async () => {
+  await null;
+  (function deeper() { deeper(); })();
+})();

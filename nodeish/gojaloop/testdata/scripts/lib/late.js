@@ -1,0 +1,1 @@
+exports.late = (id) => require(id); exports.self = this === exports;
