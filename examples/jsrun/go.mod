@@ -3,6 +3,7 @@ module github.com/uvgo-dev/uvgo/examples/jsrun
 go 1.26.0
 
 require (
+	github.com/stretchr/testify v1.12.1
 	github.com/uvgo-dev/uvgo v0.0.0
 	github.com/uvgo-dev/uvgo/nodeish/gojaloop v0.0.0
 )
@@ -14,6 +15,7 @@ require (
 	github.com/dop251/goja_nodejs v0.0.0-20260212111938-1f56ff5bcf14 // indirect
 	github.com/go-sourcemap/sourcemap v2.1.4+incompatible // indirect
 	github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/text v0.43.0 // indirect
 )
 
