@@ -8,11 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
 func TestRun(t *testing.T) {
-	t.Chdir(t.TempDir())
-	library := t.TempDir()
+	t.Chdir(uvtest.TempDir(t))
+	library := uvtest.TempDir(t)
 	t.Setenv("NODE_PATH", library)
 	for path, source := range map[string]string{
 		"args.js":                             "console.log(process.argv.slice(2), require('greeting')); process.exitCode = 3",

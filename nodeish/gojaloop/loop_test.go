@@ -12,13 +12,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop"
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
 )
 
 func writeScript(t *testing.T, source string) string {
-	folder, err := filepath.EvalSymlinks(t.TempDir())
+	folder, err := filepath.EvalSymlinks(uvtest.TempDir(t))
 	require.NoError(t, err)
 	path := filepath.Join(folder, "my скрипт (1).js")
 	require.NoError(t, os.WriteFile(path, []byte(source), 0o644))
@@ -136,7 +137,7 @@ func TestRegisteredModules(t *testing.T) {
 func TestRejectionsCrossBothWays(t *testing.T) {
 	var got error
 	output, err := run(t.Context(), func(rt *nodeish.Runtime, js *gojaloop.Loop) {
-		missing := gojaloop.ToPromise(js, nodefs.Stat(rt, filepath.Join(t.TempDir(), "missing")))
+		missing := gojaloop.ToPromise(js, nodefs.Stat(rt, filepath.Join(uvtest.TempDir(t), "missing")))
 		relay := js.RunScript("relay.js", "async (p) => { try { await p } finally { console.log('finally') } }")
 		gojaloop.FromPromise(js, js.Call(relay, js.VM().ToValue(missing))).OnSettled(func(_ goja.Value, err error) { got = err })
 	})

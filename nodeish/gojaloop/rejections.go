@@ -58,15 +58,16 @@ func (l *Loop) reportRejections() (reported bool) {
 		}
 	}
 	r.pending = nil
+	reported = reported || len(taken) > 0
 	defer func() { // a listener's throw drops the rest
 		for _, each := range taken {
 			delete(r.unreported, each.promise)
+			l.callHook("rejectionDropped", l.vm.ToValue(each.promise))
 		}
 	}()
-	for _, each := range taken {
-		if !l.running() {
-			break
-		}
+	for len(taken) > 0 && l.running() {
+		each := taken[0]
+		taken = taken[1:]
 		delete(r.unreported, each.promise)
 		l.core.Current = each.scope
 		unheard := l.callHook("unhandledRejection", each.promise.Result(), l.vm.ToValue(each.promise))
@@ -74,5 +75,5 @@ func (l *Loop) reportRejections() (reported bool) {
 			l.rt.ReportUncaught(&nodeish.RejectionError{Err: l.newError(unheard, nil), Promise: each.promise})
 		}
 	}
-	return reported || len(taken) > 0
+	return reported
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop"
 )
@@ -30,7 +31,7 @@ func TestScriptsBehaveAsInNode(t *testing.T) {
 		t.Run(filepath.Base(script), func(t *testing.T) {
 			recording := strings.TrimSuffix(script, ".js") + ".out"
 			if *record {
-				node := exec.CommandContext(t.Context(), "node", script, t.TempDir())
+				node := exec.CommandContext(t.Context(), "node", script, uvtest.TempDir(t))
 				output, err := node.Output()
 				require.NotNil(t, node.ProcessState, "%v", err)
 				require.NoError(t, os.WriteFile(recording, []byte(transcript(string(output), node.ProcessState.ExitCode())), 0o644))
@@ -38,7 +39,7 @@ func TestScriptsBehaveAsInNode(t *testing.T) {
 			want, err := os.ReadFile(recording)
 			require.NoError(t, err)
 
-			output, err := runFile(t, script, t.TempDir())
+			output, err := runFile(t, script, uvtest.TempDir(t))
 			assert.Equal(t, strings.ReplaceAll(string(want), "\r\n", "\n"), transcript(output, statusOf(t, err)), "%v", err)
 		})
 	}

@@ -6,6 +6,7 @@ const { apply } = Reflect;
 const process = Object.create(Object.create(EventEmitter.prototype, {
   constructor: { value: function process() {}, writable: true, configurable: true },
 }));
+const neverReported = new WeakSet();
 let exitCode;
 let captureCallback = null;
 
@@ -155,8 +156,10 @@ const hooks = {
     return process.emit('unhandledRejection', reason, promise) ? undefined : asError(reason);
   },
 
+  rejectionDropped(promise) { neverReported.add(promise); },
+
   rejectionHandled(promise) {
-    if (process.emit('rejectionHandled', promise)) return;
+    if (neverReported.has(promise) || process.emit('rejectionHandled', promise)) return;
     emitWarning('Promise rejection was handled asynchronously', 'PromiseRejectionHandledWarning');
   },
 };
