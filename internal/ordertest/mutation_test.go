@@ -65,7 +65,7 @@ func TestWrongOrderIsCaught(t *testing.T) {
 				report := shrunkProgram.FindStringSubmatch(output)
 				require.NotNil(t, report, output)
 				t.Log(report[1])
-				assert.LessOrEqual(t, strings.Count(report[1], "\n"), 25, "lines in the shrunk program")
+				assert.LessOrEqual(t, strings.Count(report[1], "enter("), 10, "callbacks in the shrunk program")
 			}
 		})
 	}
