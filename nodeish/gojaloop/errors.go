@@ -42,7 +42,7 @@ func (l *Loop) translate(err error) error {
 	}
 	if exception, ok := err.(*goja.Exception); ok { //nolint:errorlint // a wrapped one is Go's own failure
 		e := l.newError(exception.Value(), exception.Stack())
-		l.vm.Try(func() { e.cause = exception.Unwrap() })
+		_ = l.vm.Try(func() { e.cause = exception.Unwrap() }) // a proxy may throw
 		return e
 	}
 	return err
@@ -131,7 +131,7 @@ var located = goja.NewSymbol("located")
 
 func (l *Loop) isLocated(value goja.Value) (is bool) {
 	if object, ok := value.(*goja.Object); ok {
-		l.vm.Try(func() { is = object.GetSymbol(located) != nil })
+		_ = l.vm.Try(func() { is = object.GetSymbol(located) != nil }) // a proxy may throw
 	}
 	return is
 }

@@ -12,13 +12,12 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop"
 )
 
-func TestRandomProgramsGiveNodesTraces(t *testing.T) { ordertest.CompareRecorded(t, runProgram) }
-
-func TestRandomProgramsAgainstNode(t *testing.T) {
+func TestRandomProgramsGiveNodesTraces(t *testing.T) {
 	if !uvtest.Full() {
-		t.Skip("an ordinary run has the recorded traces")
+		t.Skip("an engine for each program is too slow for an ordinary run")
 	}
-	ordertest.CompareNodes(t, runProgram)
+	ordertest.CompareRecorded(t, runProgram)
+	t.Run("live", func(t *testing.T) { ordertest.CompareNodes(t, runProgram) })
 }
 
 func runProgram(p *ordertest.Program) ordertest.Trace {
