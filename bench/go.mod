@@ -17,6 +17,5 @@ require (
 	gopkg.in/natefinch/lumberjack.v2 v2.2.1 // indirect
 )
 
-tool github.com/uvgo-dev/uvgo/examples/echo
 
 replace github.com/uvgo-dev/uvgo => ../

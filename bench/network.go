@@ -25,6 +25,7 @@ func echoBenchmark(connections int) benchmark {
 			{"uv", example("echo", "-addr", server.FreeAddr)},
 			{"gnet", goProgram("./peers/gnet-echo", "-addr", server.FreeAddr)},
 			{"net", goProgram("./peers/net-echo")},
+			{"uvnet", goProgram("./peers/uvnet-echo")},
 		},
 		measure: measureRequests(connections, load.NewEcho),
 	}

@@ -1,0 +1,98 @@
+// Package uvnet gives ordinary goroutines a blocking [net.Listener], [net.Conn]
+// and dialer whose TCP sockets live on a libuv loop. crypto/tls and net/http run
+// on them unchanged. Any goroutine may call anything here.
+//
+// Every write, and every read that has to wait, passes between two threads, so
+// package net is faster. Use uvnet when the sockets must be libuv's.
+package uvnet
+
+import (
+	"errors"
+	"net"
+
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// A Net is a loop on a thread of its own. Make one with [New].
+type Net struct {
+	loop *uv.Loop
+	// open holds the listeners and connections, and belongs to the loop's thread.
+	open map[endpoint]struct{}
+
+	done chan struct{}
+	err  error // set before done is closed
+}
+
+// An endpoint is a listener or connection.
+type endpoint interface {
+	// interrupt makes blocked and later calls fail with net.ErrClosed, and
+	// reports whether it was the first to.
+	interrupt() bool
+}
+
+// New starts a loop, which runs until [Net.Close].
+func New() (*Net, error) {
+	n := &Net{open: map[endpoint]struct{}{}, done: make(chan struct{})}
+	started := make(chan error)
+	go n.serve(started)
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+func (n *Net) serve(started chan<- error) {
+	loop, err := uv.NewLoop()
+	n.loop = loop
+	started <- err
+	if err != nil {
+		return
+	}
+	defer close(n.done)
+	loop.Hold()
+	n.err = errors.Join(loop.Run(), loop.Close())
+	for e := range n.open {
+		e.interrupt()
+	}
+}
+
+// Close closes every listener and connection, and waits for the loop's thread to
+// finish. Blocked and later calls fail with [net.ErrClosed]. Closing again does
+// nothing.
+func (n *Net) Close() error {
+	if n.loop == nil {
+		return nil
+	}
+	_ = n.loop.Post(n.loop.Stop) // refused only if it is closing already
+	<-n.done
+	return n.err
+}
+
+// call runs f on the loop and waits for it. f must not block.
+func (n *Net) call(f func() error) error {
+	result := make(chan error, 1)
+	if n.loop == nil || n.loop.Post(func() { result <- f() }) != nil {
+		return net.ErrClosed
+	}
+	return netCause(<-result)
+}
+
+// netCause drops uv's operation and address, which a net.OpError repeats.
+func netCause(err error) error {
+	if errors.Is(err, uv.ErrClosed) || errors.Is(err, uv.ECANCELED) {
+		return net.ErrClosed
+	}
+	if op, ok := errors.AsType[*uv.OpError](err); ok {
+		return op.Err
+	}
+	return err
+}
+
+// ipNetwork returns the resolver's name for a TCP network's addresses.
+func ipNetwork(network string) (string, error) {
+	switch network {
+	case "tcp", "tcp4", "tcp6":
+		return "ip" + network[len("tcp"):], nil
+	}
+	return "", net.UnknownNetworkError(network)
+}
