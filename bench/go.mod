@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/panjf2000/gnet/v2 v2.9.7
-	github.com/uvgo-dev/uvgo v0.0.0 // indirect
+	github.com/uvgo-dev/uvgo v0.0.0
 	golang.org/x/sys v0.50.0
 )
 
@@ -16,6 +16,5 @@ require (
 	golang.org/x/sync v0.11.0 // indirect
 	gopkg.in/natefinch/lumberjack.v2 v2.2.1 // indirect
 )
-
 
 replace github.com/uvgo-dev/uvgo => ../
