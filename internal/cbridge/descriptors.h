@@ -21,5 +21,10 @@ void uvgo_vacate_stdio(int fd);
 void uvgo_restore_spare_fd(uvgo_loop* loop);
 void uvgo_drop_reserve_fd(uvgo_loop* loop);
 
+// libuv 1.44 retries a failed accept at once, and so can keep the whole loop
+// waiting for a free descriptor. Hiding the listener's own ends the retries,
+// until the next poll.
+void uvgo_park_listener(uv_stream_t* server);
+
 // Call before a stream's init function, which may open the spare descriptor.
 void uvgo_before_stream_init(uv_loop_t* loop);

@@ -59,6 +59,15 @@ void uvgo_drop_reserve_fd(uvgo_loop* loop) {
   if (loop->reserve_fd != -1) close(loop->reserve_fd);
 }
 
+void uvgo_park_listener(uv_stream_t* server) {
+  uvgo_loop* loop = (uvgo_loop*)server->loop;
+  // A C library's callback could reach Go while the descriptor is hidden.
+  if (uv_version() >= 0x012d00 || loop->is_exposed || uv_is_closing((uv_handle_t*)server)) return;
+  loop->parked = server;
+  loop->parked_fd = server->io_watcher.fd;
+  server->io_watcher.fd = -1;
+}
+
 void uvgo_before_stream_init(uv_loop_t* loop) {
   if (loop->emfile_fd == -1) uvgo_fill_stdio();
 }

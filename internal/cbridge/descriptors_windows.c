@@ -15,4 +15,6 @@ void uvgo_restore_spare_fd(uvgo_loop* loop) { (void)loop; }
 
 void uvgo_drop_reserve_fd(uvgo_loop* loop) { (void)loop; }
 
+void uvgo_park_listener(uv_stream_t* server) { (void)server; }
+
 void uvgo_before_stream_init(uv_loop_t* loop) { (void)loop; }

@@ -12,6 +12,7 @@ static void on_upkeep(uv_prepare_t* upkeep) {
     loop->clock_is_stale = 0;
     uv_update_time(&loop->uv);
   }
+  uvgo_unpark_listener(loop);
   if (loop->has_listened) uvgo_restore_spare_fd(loop);
 }
 
@@ -72,7 +73,11 @@ int uvgo_loop_free(uintptr_t address) {
   return 0;
 }
 
-int uvgo_loop_run(uintptr_t loop, int mode) { return uv_run((uv_loop_t*)loop, (uv_run_mode)mode); }
+int uvgo_loop_run(uintptr_t loop, int mode) {
+  int alive = uv_run((uv_loop_t*)loop, (uv_run_mode)mode);
+  uvgo_unpark_listener((uvgo_loop*)loop);
+  return alive;
+}
 
 void uvgo_loop_enter(uintptr_t loop) { uvgo_deliver((uv_loop_t*)loop, 0, UVGO_ENTER, 0, NULL); }
 

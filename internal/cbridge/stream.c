@@ -17,6 +17,7 @@ static void on_shut(uv_shutdown_t* request, int status) { finish(request->handle
 static void on_connection(uv_stream_t* server, int status) {
   if (status == UV_EMFILE || status == UV_ENFILE) uvgo_restore_spare_fd((uvgo_loop*)server->loop);
   uvgo_deliver(server->loop, UVGO_ID(server), UVGO_CONNECTION, status, NULL);
+  if (status < 0) uvgo_park_listener(server);
 }
 
 static void on_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* buf) {

@@ -49,6 +49,8 @@ typedef struct {
   int clock_is_stale;
   int has_listened;
   int reserve_fd;
+  uv_stream_t* parked;  // a listener whose descriptor is hidden from libuv
+  int parked_fd;
 } uvgo_loop;
 
 // The data field of every handle and request holds its table ID.
@@ -57,7 +59,17 @@ typedef struct {
 // Implemented in Go. detail is C memory, or NULL, and is valid during the call.
 extern void uvgoDeliver(uintptr_t loop, uintptr_t id, int kind, int64_t status, void* detail);
 
+// Undoes uvgo_park_listener, if need be. It precedes each poll and all Go code.
+static inline void uvgo_unpark_listener(uvgo_loop* loop) {
+  if (loop->parked == NULL) return;
+#ifndef _WIN32
+  loop->parked->io_watcher.fd = loop->parked_fd;
+#endif
+  loop->parked = NULL;
+}
+
 static inline void uvgo_deliver(uv_loop_t* loop, uintptr_t id, int kind, int64_t status, void* detail) {
+  uvgo_unpark_listener((uvgo_loop*)loop);
   uvgoDeliver(((uvgo_loop*)loop)->id, id, kind, status, detail);
 }
 
