@@ -35,6 +35,24 @@ func forEachState(t *testing.T, test func(*testing.T, rigState)) {
 	}
 }
 
+// resourceTypes lists what the functions take, return or give to a callback.
+func resourceTypes() (found []reflect.Type) {
+	var search func(f reflect.Type)
+	search = func(f reflect.Type) {
+		for _, t := range slices.Concat(slices.Collect(f.Ins()), slices.Collect(f.Outs())) {
+			if t.Kind() == reflect.Func {
+				search(t)
+			} else if isResource(t) && !slices.Contains(found, t) {
+				found = append(found, t)
+			}
+		}
+	}
+	for _, f := range loopFunctions {
+		search(reflect.TypeOf(f))
+	}
+	return found
+}
+
 func TestSafetyTableIsComplete(t *testing.T) {
 	var listed, declared []string
 	for _, d := range declarations() {
@@ -46,20 +64,12 @@ func TestSafetyTableIsComplete(t *testing.T) {
 	for _, s := range rigStates() {
 		covered = append(covered, stateType(t, s))
 	}
-	var checkProducts func(f reflect.Type)
-	checkProducts = func(f reflect.Type) {
-		for _, product := range slices.Concat(slices.Collect(f.Ins()), slices.Collect(f.Outs())) {
-			if product.Kind() == reflect.Func {
-				checkProducts(product)
-			} else if isResource(product) {
-				assert.Contains(t, covered, product, "rigStates lacks a %v", product)
-			}
-		}
+	for _, resource := range resourceTypes() {
+		assert.True(t, slices.Contains(covered, resource), "rigStates lacks a %v", resource)
 	}
 	for i := range loopFunctions {
-		d, f := loopFunction(i)
+		d, _ := loopFunction(i)
 		listed = append(listed, d.name)
-		checkProducts(f.Type())
 	}
 	assert.ElementsMatch(t, declared, listed, "loopFunctions")
 }

@@ -156,13 +156,35 @@ func (t *TCP) SetKeepAlive(delay time.Duration) error {
 	case delay < 0 || delay > maxKeepAlive:
 		err = refuse(EINVAL, "the delay must be from 0 to "+maxKeepAlive.String())
 	default:
-		t.keepAlive = uint16((delay + time.Second - 1) / time.Second)
+		t.keepAlive = uint16(wholeSeconds(delay))
 		if t.phase != streamNew {
 			err = errorOf(t.c.SetKeepAlive(int(t.keepAlive)))
 		}
 	}
 	return t.fail("set keep-alive", err)
 }
+
+// SetKeepAliveProbes is like SetKeepAlive on a handle that has a socket, and also
+// drops the connection after count unanswered probes, from 1 to 127, sent
+// interval apart (uv_tcp_keepalive_ex). It fails with [ENOSYS] before libuv 1.52.
+func (t *TCP) SetKeepAliveProbes(delay, interval time.Duration, count int) error {
+	err := t.checkSocket()
+	switch {
+	case err != nil:
+	case min(delay, interval) <= 0 || max(delay, interval) > maxKeepAlive:
+		err = refuse(EINVAL, "the delay and interval must be positive and at most "+maxKeepAlive.String())
+	case count < 1 || count > 127:
+		err = refuse(EINVAL, "the count must be from 1 to 127")
+	default:
+		err = errorOf(t.c.SetKeepAliveProbes(wholeSeconds(delay), wholeSeconds(interval), count))
+	}
+	if err == nil {
+		t.keepAlive = 0 // or Connect would apply an earlier delay
+	}
+	return t.fail("set keep-alive", err)
+}
+
+func wholeSeconds(d time.Duration) int { return int((d + time.Second - 1) / time.Second) }
 
 func (t *TCP) applyKeepAlive() error {
 	if t.keepAlive == 0 {

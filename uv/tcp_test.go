@@ -190,6 +190,8 @@ func TestKeepAlive(t *testing.T) {
 	defer conn.Close(nil)
 	assert.NoError(t, conn.SetKeepAlive(time.Minute))
 	assert.NoError(t, conn.SetKeepAlive(0))
+	assert.ErrorIs(t, conn.SetKeepAliveProbes(time.Minute, time.Second, 0), uv.EINVAL)
+	arrivedIn(t, 52, conn.SetKeepAliveProbes(time.Minute, time.Second, 3))
 }
 
 func TestCloseResetResetsThePeer(t *testing.T) {

@@ -107,7 +107,7 @@ func TestUDPConnectAndDisconnect(t *testing.T) {
 	require.NoError(t, client.Disconnect())
 	_, err := client.RemoteAddr()
 	assert.ErrorIs(t, err, uv.ENOTCONN)
-	uvtest.SkipOnWindows(t, "Wine lets Linux take the port back, and refuses to bind it again")
+	uvtest.SkipOnWine(t, "Wine lets Linux take the port back, and refuses to bind it again")
 	require.Equal(t, clientAddr, uvtest.Must(client.LocalAddr()))
 	stranger, _ := boundUDP(t, loop)
 	require.NoError(t, stranger.Send([]byte("still there"), clientAddr, nil))

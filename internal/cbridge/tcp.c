@@ -2,6 +2,7 @@
 
 #include "descriptors.h"
 #include "handle.h"
+#include "newer.h"
 #include "stream.h"
 
 // UV_TCP_REUSEPORT, which headers before 1.49 lack and a newer library honours.
@@ -48,6 +49,12 @@ int uvgo_tcp_descriptor(uintptr_t handle) {
 int uvgo_tcp_nodelay(uintptr_t tcp, int on) { return uv_tcp_nodelay((uv_tcp_t*)tcp, on); }
 
 int uvgo_tcp_keepalive(uintptr_t tcp, int on, unsigned delay) { return uv_tcp_keepalive((uv_tcp_t*)tcp, on, delay); }
+
+int uvgo_tcp_keepalive_probes(uintptr_t tcp, unsigned delay, unsigned interval, unsigned count) {
+  typedef int (*keepalive_ex)(uv_tcp_t*, int, unsigned, unsigned, unsigned);
+  keepalive_ex set = (keepalive_ex)UVGO_SINCE_52(uv_tcp_keepalive_ex);
+  return set == NULL ? UV_ENOSYS : set((uv_tcp_t*)tcp, 1, delay, interval, count);
+}
 
 int uvgo_tcp_simultaneous_accepts(uintptr_t tcp, int on) { return uv_tcp_simultaneous_accepts((uv_tcp_t*)tcp, on); }
 

@@ -54,6 +54,11 @@ func (h Handle) SetKeepAlive(seconds int) int {
 	return int(C.uvgo_tcp_keepalive(C.uintptr_t(h), cBool(seconds > 0), C.uint(seconds)))
 }
 
+// SetKeepAliveProbes is uv_tcp_keepalive_ex. The times are in seconds.
+func (h Handle) SetKeepAliveProbes(delay, interval, count int) int {
+	return int(C.uvgo_tcp_keepalive_probes(C.uintptr_t(h), C.uint(delay), C.uint(interval), C.uint(count)))
+}
+
 // SetSimultaneousAccepts is uv_tcp_simultaneous_accepts.
 func (h Handle) SetSimultaneousAccepts(on bool) int {
 	return int(C.uvgo_tcp_simultaneous_accepts(C.uintptr_t(h), cBool(on)))
