@@ -41,6 +41,7 @@ func TestAResetIsReportedOnceAndHarmsNoOtherConnection(t *testing.T) {
 }
 
 func TestWritesToAResetPeerFailWithoutASignal(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine turns package net's reset into an orderly close")
 	loop := uvtest.NewLoop(t)
 	conn, peer := uvtest.NetPeer(t, loop)
 	defer conn.Close(nil)

@@ -145,8 +145,7 @@ func (r *rig) text(name string) string {
 // path names something in the rig's folder, which holds file, dir and dir/file.
 func (r *rig) path(name string) string {
 	if r.dir == "" {
-		r.dir = uvtest.Must(os.MkdirTemp("", "uvgo")) // t.TempDir is too long for a socket's name
-		r.cleanups = append(r.cleanups, func() { _ = os.RemoveAll(r.dir) })
+		r.dir = uvtest.TempDir(r.t)
 		require.NoError(r.t, os.Mkdir(filepath.Join(r.dir, "dir"), 0o700))
 		for _, file := range []string{"file", "dir/file"} {
 			require.NoError(r.t, os.WriteFile(filepath.Join(r.dir, file), []byte("some text"), 0o600))

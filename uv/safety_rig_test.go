@@ -7,6 +7,7 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
@@ -74,7 +75,10 @@ func withRig(t *testing.T, orderly bool, body func(*rig)) {
 }
 
 func runRig(t *testing.T, orderly bool, body func(*rig)) {
-	hang := time.AfterFunc(time.Minute, func() { panic(t.Name() + " hangs") })
+	hang := time.AfterFunc(time.Minute, func() {
+		debug.SetTraceback("all")
+		panic(t.Name() + " hangs")
+	})
 	defer hang.Stop()
 	r := &rig{t: t, loop: uvtest.Must(uv.NewLoop())}
 	defer func() {

@@ -169,13 +169,15 @@ func udpStates() []rigState {
 }
 
 func pipeStates() []rigState {
-	// bind prefers a name that arguments can have, and returns the one that it got.
+	// bind gives the rig's first object a name that arguments can have, and others
+	// one of their own.
 	bind := func(r *rig, construct func(*uv.Loop) (*uv.Pipe, error), name string) (*uv.Pipe, string) {
-		for name = r.pipeName(name); ; name = r.pipeName(strconv.Itoa(len(r.objects))) {
-			if p := made(r, construct); p.Bind(name) == nil {
-				return p, name
-			}
+		if len(r.objects) > 0 || len(r.calls) > 0 {
+			name = strconv.Itoa(len(r.objects))
 		}
+		p := made(r, construct)
+		r.must(p.Bind(r.pipeName(name)))
+		return p, r.pipeName(name)
 	}
 	dial := func(r *rig, construct func(*uv.Loop) (*uv.Pipe, error), accepted func(*uv.Pipe)) (client, listener *uv.Pipe) {
 		listener, name := bind(r, construct, "listener")
