@@ -15,7 +15,9 @@ import (
 func FuzzCalls(f *testing.F) {
 	const seeds, longestScript = 100, 2000
 	for seed := range uint64(seeds) {
-		f.Add(randomScript(seed, 600))
+		if sampled(int(seed)) {
+			f.Add(randomScript(seed, 600))
+		}
 	}
 	states := rigStates()
 	f.Fuzz(func(t *testing.T, script []byte) {

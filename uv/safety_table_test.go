@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,10 @@ func randomScript(seed uint64, length int) []byte {
 	}
 	return script
 }
+
+// sampled thins a long series out on Windows, where the suite usually runs under
+// Wine, at a twentieth of the speed. The long tests take all of it.
+func sampled(n int) bool { return runtime.GOOS != "windows" || uvtest.Full() || n%8 == 0 }
 
 // stateType builds s once, to learn its type.
 func stateType(t *testing.T, s rigState) (of reflect.Type) {
@@ -79,6 +84,9 @@ func TestSafetyTableIsComplete(t *testing.T) {
 func TestEveryMethodInEveryState(t *testing.T) {
 	forEachState(t, func(t *testing.T, s rigState) {
 		for method := range stateType(t, s).NumMethod() {
+			if !sampled(method + len(s.name)) {
+				continue
+			}
 			for _, zero := range []bool{false, true} {
 				withRig(t, zero, func(r *rig) {
 					o := s.build(r)
