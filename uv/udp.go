@@ -192,6 +192,9 @@ func addressSubject(addr netip.AddrPort) string {
 
 func (u *UDP) shut() {
 	u.onReceive, u.unread = nil, nil
+	if u.state == handleOpen {
+		u.c.CancelReceive()
+	}
 	u.handle.shut()
 }
 

@@ -355,6 +355,7 @@ func TestUDPWithStdinClosed(t *testing.T) {
 }
 
 func TestAdoptUDPKeepsThePeer(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine lacks an ioctl with which package net makes UDP sockets")
 	loop := uvtest.NewLoop(t)
 	server, serverAddr := boundUDP(t, loop)
 	conn := uvtest.Must(net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(serverAddr)))
@@ -371,6 +372,16 @@ func TestAdoptUDPKeepsThePeer(t *testing.T) {
 
 	_, err = uv.AdoptUDP(loop, os.Stderr)
 	assert.ErrorContains(t, err, "not a UDP socket")
+}
+
+func TestAReceivingUDPClosesWhileItHasADuplicate(t *testing.T) {
+	udp, _ := boundUDP(t, uvtest.NewLoop(t))
+	defer uvtest.Must(udp.Dup()).Close()
+	require.NoError(t, udp.ReceiveStart(func([]byte, netip.AddrPort, error) { t.Error("nothing was sent") }))
+	closed := false
+	udp.Close(func() { closed = true })
+	require.NoError(t, udp.Loop().Run())
+	assert.True(t, closed)
 }
 
 func ExampleUDP() {

@@ -24,6 +24,7 @@ size_t uvgo_udp_queue_size(uintptr_t udp);
 
 int uvgo_udp_receive_start(uintptr_t udp);
 void uvgo_udp_receive_stop(uintptr_t udp);
+void uvgo_udp_cancel_receive(uintptr_t udp);
 int uvgo_udp_set_batch(uintptr_t udp, int count);
 
 int uvgo_udp_membership(uintptr_t udp, char* group, char* via, char* source, int join);

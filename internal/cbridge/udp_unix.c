@@ -24,3 +24,5 @@ int uvgo_udp_open(uintptr_t udp, uintptr_t descriptor) {
   if (err == 0 && uvgo_udp_address(udp, 0, &local) == 0 && local.version == 6) ((uv_udp_t*)udp)->flags |= HANDLE_IPV6;
   return err;
 }
+
+void uvgo_udp_cancel_receive(uintptr_t udp) { (void)udp; }
