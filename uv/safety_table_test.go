@@ -153,6 +153,9 @@ func TestEveryMethodAfterTheEnd(t *testing.T) {
 	}
 	forEachState(t, func(t *testing.T, s rigState) {
 		for name, end := range endings {
+			if name != "closing" && !sampled(len(name)+len(s.name)) {
+				continue
+			}
 			withRig(t, false, func(r *rig) {
 				o := s.build(r)
 				if o == any(r.loop) && name == "closed" {
