@@ -117,6 +117,15 @@ func (p *Pipe) askName(op string, remote bool) (string, error) {
 	return name, p.fail(op, errorOf(code))
 }
 
+// Dup is like [TCP.Dup]. On Windows the pipe must be connected.
+func (p *Pipe) Dup() (*Descriptor, error) {
+	// A duplicate would keep a listener's accept pending, and Close waiting for it.
+	if runtime.GOOS == "windows" && p.open() && (p.phase == streamBound || p.phase == streamListening) {
+		return nil, p.fail("duplicate", refuse(ENOTSUP, "Windows cannot share a pipe's listener"))
+	}
+	return p.stream.Dup()
+}
+
 // Chmod lets every user read, write, or both (uv_pipe_chmod). It takes no
 // permission away. Call it after Bind and before the first connection.
 func (p *Pipe) Chmod(readable, writable bool) error {

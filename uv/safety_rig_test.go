@@ -75,12 +75,16 @@ func withRig(t *testing.T, orderly bool, body func(*rig)) {
 }
 
 func runRig(t *testing.T, orderly bool, body func(*rig)) {
+	r := &rig{t: t, loop: uvtest.Must(uv.NewLoop())}
 	hang := time.AfterFunc(time.Minute, func() {
 		debug.SetTraceback("all")
-		panic(t.Name() + " hangs")
+		last := "no call"
+		if len(r.calls) > 0 {
+			last = r.calls[len(r.calls)-1].name
+		}
+		panic(t.Name() + " hangs after " + last)
 	})
 	defer hang.Stop()
-	r := &rig{t: t, loop: uvtest.Must(uv.NewLoop())}
 	defer func() {
 		_ = r.loop.Close() // needed only if the test has failed
 		for _, cleanup := range slices.Backward(r.cleanups) {

@@ -7,7 +7,8 @@ import (
 )
 
 // AdoptUDP is like [AdoptTCP] for a UDP socket, such as a *net.UDPConn
-// (uv_udp_open). The socket must be bound, and may be connected.
+// (uv_udp_open). The socket must be bound, and may be connected. On Windows it
+// must not have a completion port yet, as those of package net and of loops do.
 func AdoptUDP(loop *Loop, c syscall.Conn) (*UDP, error) { return adopt(loop, c, openUDP) }
 
 func openUDP(loop *Loop, d cbridge.Descriptor) (*UDP, error) {

@@ -355,7 +355,7 @@ func TestUDPWithStdinClosed(t *testing.T) {
 }
 
 func TestAdoptUDPKeepsThePeer(t *testing.T) {
-	uvtest.SkipOnWine(t, "Wine lacks an ioctl with which package net makes UDP sockets")
+	uvtest.SkipOnWindows(t, "package net's sockets have a completion port, and Wine cannot make its UDP ones")
 	loop := uvtest.NewLoop(t)
 	server, serverAddr := boundUDP(t, loop)
 	conn := uvtest.Must(net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(serverAddr)))
