@@ -66,6 +66,9 @@ func (s *Stream) flows() bool { return s.is(flowing) && s.holds == 0 }
 
 func (s *Stream) readWaits() bool { return s.events != nil && len(s.events.reads) > 0 }
 
+// Wanted reports whether anybody has begun to consume the stream.
+func (c Control) Wanted() bool { return c.s.is(wanted) }
+
 // Push adds p, which the stream keeps, and reports whether it wants more.
 func (c Control) Push(p []byte) bool { return c.s.push(p, false) }
 

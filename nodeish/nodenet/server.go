@@ -60,7 +60,7 @@ type Server struct {
 	onConnection        emit.List[func(*Socket)]
 	onDrop              emit.List[func(netip.AddrPort)]
 	onError, onTLSError emit.List[func(error)]
-	onClose             emit.List[func()]
+	onClosing, onClose  emit.List[func()]
 }
 
 // NewServer makes a server (net.createServer, tls.createServer). onConnection,
@@ -256,6 +256,7 @@ func (s *Server) Close() *nodeish.Promise[nodeish.Void] {
 			layer.abort(ErrServerClosed)
 		}
 		s.closeIfDrained()
+		flow.Emit(&s.onClosing)
 	}
 	return op.Promise()
 }
@@ -322,6 +323,12 @@ func (s *Server) OnError(f func(err error)) (remove func()) {
 // ('tlsClientError'). As in Node this needs no listener: any stranger can cause it.
 func (s *Server) OnTLSError(f func(err error)) (remove func()) {
 	return flow.Listen(s.rt, &s.onTLSError, f, f == nil)
+}
+
+// OnClosing calls f when Close is first called, so that a protocol can wind its
+// connections down.
+func (s *Server) OnClosing(f func()) (remove func()) {
+	return flow.Listen(s.rt, &s.onClosing, f, f == nil)
 }
 
 // OnClose calls f once the server is closed and has no connection left.
