@@ -120,7 +120,9 @@ func (c Control) PushEnd() {
 // emitData gives each listener bytes of its own.
 func (s *Stream) emitData(p []byte, borrowed bool) {
 	if s.tap != nil {
-		s.tap.Data(p)
+		if s.tap.Data(p); s.tap == nil {
+			return // it has handed the stream on, and put back what it did not use
+		}
 	}
 	if s.events == nil {
 		return
