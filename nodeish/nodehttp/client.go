@@ -1,0 +1,201 @@
+package nodehttp
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/valyala/fasthttp"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+)
+
+// The defaults of Node's global agent.
+const (
+	DefaultMaxIdlePerHost = 256
+	DefaultIdleTimeout    = 5 * time.Second
+)
+
+// ClientOptions say how a client behaves. The zero value is Node's global agent.
+type ClientOptions struct {
+	// Net holds the options of the connections. TLS applies to https URLs only,
+	// and may be nil. NoDelay is always on. Timeout fails a request, with
+	// [os.ErrDeadlineExceeded], when its connection has been silent for that long.
+	Net nodenet.ConnectOptions
+	// MaxPerHost, if positive, limits the connections to one scheme, host and port.
+	// Further requests wait their turn (maxSockets).
+	MaxPerHost int
+	// MaxIdlePerHost limits those kept for reuse (maxFreeSockets). Zero means
+	// [DefaultMaxIdlePerHost], and a negative value turns keep-alive off.
+	MaxIdlePerHost int
+	// IdleTimeout is how long they are kept, unless the server announces less.
+	// Below 1 it is [DefaultIdleTimeout].
+	IdleTimeout time.Duration
+	// MaxHeaderBytes limits a response's head, and its trailers. Below 1 it is
+	// [DefaultMaxHeaderBytes].
+	MaxHeaderBytes int
+}
+
+// RequestOptions describe a request. The zero value is a plain GET.
+type RequestOptions struct {
+	Method string
+	// Header holds the fields. Host and the framing are added unless they are set,
+	// and Authorization if the URL has a user.
+	Header Header
+	// Target, if set, is sent as it is in place of the URL's path and query.
+	Target string
+	// Pipe, if set, is a Unix socket's path or a Windows pipe's name to connect to
+	// in place of the URL's host (socketPath).
+	Pipe string
+}
+
+// A Client sends requests over a pool of connections (http.Agent). Idle ones do not
+// keep the loop alive. As in Node it follows no redirect, uses no proxy and
+// decompresses nothing.
+type Client struct {
+	rt      *nodeish.Runtime
+	options ClientOptions
+	parser  headParser
+	pools   map[origin]*pool
+	closed  bool
+}
+
+// NewClient makes a client.
+func NewClient(rt *nodeish.Runtime, options ClientOptions) *Client {
+	options.MaxHeaderBytes = headerLimit(options.MaxHeaderBytes)
+	options.MaxIdlePerHost = cmp.Or(options.MaxIdlePerHost, DefaultMaxIdlePerHost)
+	options.IdleTimeout = cmp.Or(max(options.IdleTimeout, 0), DefaultIdleTimeout)
+	options.Net.TLS = offerHTTP1(cmp.Or(options.Net.TLS, &tls.Config{}))
+	options.Net.AllowHalfOpen, options.Net.NoDelay = true, true
+	return &Client{rt: rt, options: options, pools: map[origin]*pool{}}
+}
+
+// Get is [Client.Do] for a plain GET.
+func (c *Client) Get(rawURL string) *nodeish.Promise[*ClientResponse] {
+	return c.Do(rawURL, RequestOptions{}, nil)
+}
+
+// Do sends a request with a copy of body, and returns a promise for the response,
+// once its head has come. The current context cancels it until then. A request
+// that [ClientRequest.Retryable] allows is sent again if a kept connection turns
+// out to be closed.
+func (c *Client) Do(rawURL string, options RequestOptions, body []byte) *nodeish.Promise[*ClientResponse] {
+	body, options.Header = slices.Clone(body), slices.Clone(options.Header)
+	return nodeish.Async(c.rt, func() (*ClientResponse, error) {
+		for {
+			req, err := c.open(rawURL, options).Await()
+			if err != nil {
+				return nil, err
+			}
+			_ = req.Send(body) // the response reports any failure
+			res, err := req.Response().Await()
+			if err == nil || !req.Reused() || !req.Retryable() {
+				return res, err
+			}
+		}
+	})
+}
+
+// Open begins a request to an http or https URL (http.request). The promise is
+// fulfilled once it has a connection, so after a rejection nothing has been sent.
+// The current context cancels the wait. The caller must end or abort the request.
+func (c *Client) Open(rawURL string, options RequestOptions) *nodeish.Promise[*ClientRequest] {
+	return nodeish.Then(c.open(rawURL, options), func(req *ClientRequest) (*ClientRequest, error) {
+		if req.header.Has("Expect") { // the body waits for the answer to the head
+			req.FlushHeaders()
+		}
+		return req, nil
+	})
+}
+
+func (c *Client) open(rawURL string, options RequestOptions) *nodeish.Promise[*ClientRequest] {
+	op := nodeish.NewOperation[*ClientRequest](c.rt)
+	req, to, err := newClientRequest(rawURL, options)
+	if c.closed {
+		err = ErrClientClosed
+	}
+	if err != nil {
+		op.Settle(nil, err)
+	}
+	if op.Pending() {
+		if c.pools[to] == nil {
+			c.pools[to] = &pool{client: c, origin: to, conns: map[*clientConn]struct{}{}, dials: map[*ticket]context.CancelCauseFunc{}}
+		}
+		req.ctx = context.WithoutCancel(c.rt.Context())
+		c.pools[to].acquire(&ticket{op: op, req: req})
+	}
+	return op.Promise()
+}
+
+// Close destroys every connection, and fails the requests in progress and all
+// later ones with [ErrClientClosed] (agent.destroy).
+func (c *Client) Close() {
+	if !loopcore.Of(c.rt.Loop()).Owned() {
+		return
+	}
+	c.closed = true
+	for _, p := range c.pools {
+		p.close()
+	}
+}
+
+func newClientRequest(rawURL string, options RequestOptions) (*ClientRequest, origin, error) {
+	u, err := url.Parse(rawURL)
+	if err != nil {
+		return nil, origin{}, fmt.Errorf("nodehttp: invalid URL: %w", errors.Unwrap(err)) // without its password
+	}
+	port, known := map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	if !known || u.Hostname() == "" {
+		return nil, origin{}, fmt.Errorf("nodehttp: the URL %q does not begin with http:// or https:// and a host", u.Redacted())
+	}
+	host, err := httpguts.PunycodeHostPort(net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)))
+	if err != nil {
+		return nil, origin{}, fmt.Errorf("nodehttp: the host of %q: %w", u.Redacted(), err)
+	}
+	req := &ClientRequest{method: cmp.Or(options.Method, fasthttp.MethodGet), target: cmp.Or(options.Target, escapeTarget(u.RequestURI()))}
+	req.sender, req.left = req, unknownLength
+	if !httpguts.ValidHeaderFieldName(req.method) {
+		return nil, origin{}, fmt.Errorf("%w: the method %q is not a token", ErrInvalidHead, req.method)
+	}
+	if strings.ContainsFunc(req.target, func(r rune) bool { return r <= ' ' || r == 0x7f }) {
+		return nil, origin{}, fmt.Errorf("%w: the target %q has a space or a control character", ErrInvalidHead, req.target)
+	}
+	var implied Header
+	if !options.Header.Has("Host") {
+		implied.Add("Host", strings.TrimSuffix(host, ":"+port))
+	}
+	if u.User != nil && !options.Header.Has("Authorization") {
+		implied.Add("Authorization", basicAuthorization(u.User))
+	}
+	req.header, err = implied.with(options.Header)
+	return req, origin{address: host, pipe: options.Pipe, secure: u.Scheme == "https"}, err
+}
+
+// escapeTarget escapes what package url leaves as it is in a query.
+func escapeTarget(target string) string {
+	var b []byte
+	for _, c := range []byte(target) {
+		if c <= ' ' || c >= 0x7f {
+			b = fmt.Appendf(b, "%%%02X", c)
+		} else {
+			b = append(b, c)
+		}
+	}
+	return string(b)
+}
+
+func basicAuthorization(user *url.Userinfo) string {
+	password, _ := user.Password()
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
+}

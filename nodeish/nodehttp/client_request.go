@@ -1,0 +1,141 @@
+package nodehttp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+)
+
+// A ClientRequest is a request that has a connection. End it with Send or through
+// its Body; the response may come before that. Its streams and listeners get the
+// values of the context under which it was opened.
+type ClientRequest struct {
+	outgoing
+	conn           *clientConn
+	ctx            context.Context
+	method, target string
+
+	response *ClientResponse
+	failure  error // in place of the response
+	op       *nodeish.Operation[*ClientResponse]
+
+	reused, heard, awaitsContinue, last bool
+
+	onInformation emit.List[func(*ClientResponse)]
+}
+
+// A ClientResponse is what a client has received. Read its body to the end or
+// destroy it, or else a long one keeps the connection and the loop.
+//
+// After 101, or 2xx to CONNECT, the body is empty and the socket is the caller's,
+// who reads the new protocol from it and must handle its errors and end it.
+type ClientResponse struct {
+	Status int
+	Reason string // the text after the status
+	Proto  string // "HTTP/1.1" or "HTTP/1.0"
+	incoming
+}
+
+// Response returns the promise for the response, which is fulfilled once its head
+// has come. It rejects with [ErrAborted], [ErrMalformed], [ErrHeaderTooLarge] or
+// what the request was aborted with. If the context of the first call ends before
+// that, the request is aborted.
+func (req *ClientRequest) Response() *nodeish.Promise[*ClientResponse] {
+	if req.op != nil {
+		return req.op.Promise()
+	}
+	rt := req.socket.Runtime()
+	ctx := rt.Context()
+	cancel := func() { req.Abort(context.Cause(ctx)) }
+	req.op = nodeish.NewOperation[*ClientResponse](rt)
+	if req.op.Pending() {
+		req.op.OnCancel(cancel)
+		req.announce()
+	} else {
+		cancel()
+	}
+	return req.op.Promise()
+}
+
+func (req *ClientRequest) announce() {
+	if req.op != nil && (req.response != nil || req.failure != nil) {
+		req.op.Settle(req.response, req.failure)
+	}
+}
+
+// Abort closes the connection, unless the exchange is over (req.destroy). Whatever
+// is incomplete fails with err, or with [ErrAborted] if that is nil.
+func (req *ClientRequest) Abort(err error) {
+	if !req.socket.Closed() && req.conn.current == req {
+		req.conn.fail(cmp.Or(err, ErrAborted))
+	}
+}
+
+// Reused reports whether the connection has carried a request before (reusedSocket).
+// The server may then have closed it just as this one was sent.
+func (req *ClientRequest) Reused() bool { return req.reused }
+
+// Retryable reports whether the request has failed and may be sent again: its
+// method is idempotent, and the connection ended before any of a response came.
+func (req *ClientRequest) Retryable() bool {
+	idempotent := []string{"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"}
+	return !req.heard && slices.Contains(idempotent, req.method) &&
+		errors.Is(req.failure, ErrAborted) && !errors.Is(req.failure, os.ErrDeadlineExceeded)
+}
+
+// OnInformation calls f with each interim response, such as 100 or 103.
+func (req *ClientRequest) OnInformation(f func(*ClientResponse)) (remove func()) {
+	return flow.Listen(req.socket.Runtime(), &req.onInformation, f, f == nil)
+}
+
+// OnContinue calls f when the server asks for the body of a request that has
+// "Expect: 100-continue". [Client.Open] sends the head of such a request at once.
+func (req *ClientRequest) OnContinue(f func()) (remove func()) {
+	return flow.Listen(req.socket.Runtime(), &req.onInformation, func(res *ClientResponse) {
+		if res.Status == fasthttp.StatusContinue {
+			f()
+		}
+	}, f == nil)
+}
+
+// Body returns the stream of the body, which is chunked unless Content-Length is
+// set. Ending it ends the request, and destroying it first aborts the request. If
+// the connection breaks, the stream fails with [ErrAborted].
+func (req *ClientRequest) Body() stream.Writable {
+	if req.body == nil {
+		req.socket.Runtime().RunWith(req.ctx, req.startBody)
+	}
+	return req.outgoing.Body()
+}
+
+func (req *ClientRequest) appendHead(b []byte) []byte {
+	b = append(append(append(append(b, req.method...), ' '), req.target...), " HTTP/1.1\r\n"...)
+	b, own := req.appendFields(b)
+	if req.left == 0 && !slices.Contains([]string{"POST", "PUT", "PATCH"}, req.method) {
+		req.announceLength = false
+	}
+	req.awaitsContinue = req.header.Has("Expect")
+	req.last = own.closes
+	if !own.connection && req.conn.pool.client.options.MaxIdlePerHost < 0 {
+		req.last = true
+		b = append(b, "Connection: close\r\n"...)
+	}
+	return b
+}
+
+func (req *ClientRequest) sent() { req.conn.retire() }
+
+func (req *ClientRequest) broken(err error) { req.Abort(err) }
+
+func (req *ClientRequest) bodyWanted() { req.socket.Resume() }
+
+func (req *ClientRequest) bodyAbandoned(err error) { req.Abort(aborted(err)) }

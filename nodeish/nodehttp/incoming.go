@@ -1,0 +1,151 @@
+package nodehttp
+
+import (
+	"fmt"
+
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+)
+
+// incoming is a message that is being received.
+type incoming struct {
+	head
+	socket *nodenet.Socket
+	header Header        // nil until asked for
+	body   *incomingBody // for an empty body, nil until asked for
+}
+
+// Header returns the message's fields. Each call returns the same slice.
+func (m *incoming) Header() Header {
+	if m.header == nil {
+		m.header = m.lines.header()
+	}
+	return m.header
+}
+
+// ContentLength returns the length of the body, or -1 if only its end will tell.
+func (m *incoming) ContentLength() int64 { return m.length }
+
+// Body returns the body, without its framing. If the connection breaks first, the
+// stream fails with [ErrAborted]. Destroying it early gives the connection up; a
+// server can still respond.
+func (m *incoming) Body() stream.Readable {
+	if m.body == nil {
+		flow.Of(m.socket).Within(func() { m.startBody(nil, 0) })
+	}
+	return &m.body.readable
+}
+
+// Trailer returns the fields that followed a chunked body, once it is complete.
+func (m *incoming) Trailer() Header {
+	if m.body == nil {
+		return nil
+	}
+	return m.body.trailer
+}
+
+// Complete reports whether all of the message has arrived.
+func (m *incoming) Complete() bool { return m.body == nil || m.body.place == atEnd }
+
+// Socket returns the connection, for its addresses and TLS state. Reading or
+// writing it corrupts the exchange, unless the connection has been upgraded.
+func (m *incoming) Socket() *nodenet.Socket { return m.socket }
+
+// A bodySource is the connection as a body that is incomplete sees it.
+type bodySource interface {
+	bodyWanted()
+	bodyAbandoned(err error)
+}
+
+// incomingBody drives the stream of a body.
+type incomingBody struct {
+	decoder
+	stream   flow.Stream
+	readable struct{ stream.Readable }
+	source   bodySource // nil once the body is complete or given up
+	full     bool
+}
+
+func (m *incoming) startBody(source bodySource, trailerLimit int) {
+	b := &incomingBody{decoder: newDecoder(&m.head, trailerLimit), source: source}
+	b.readable.Readable, m.body = &b.stream, b
+	flow.Of(&b.stream).Init(m.socket.Runtime(), b, flow.Config{Readable: true})
+	if b.place == atEnd {
+		b.end()
+	}
+}
+
+// feed passes on the content in p, and returns what follows the body.
+func (b *incomingBody) feed(p []byte) (rest []byte, err error) {
+	for len(p) > 0 && b.place != atEnd {
+		var content []byte
+		if content, p, err = b.next(p); err != nil {
+			return nil, err
+		}
+		if len(content) > 0 {
+			// A listener's panic must not lose the rest of p.
+			contain(b.stream.Runtime(), func() { b.full = !flow.Of(&b.stream).PushBorrowed(content) && !b.stream.Destroyed() })
+		}
+	}
+	if b.place == atEnd {
+		b.end()
+	}
+	return p, nil
+}
+
+func (b *incomingBody) end() {
+	b.place, b.source, b.full = atEnd, nil, false
+	flow.Of(&b.stream).PushEnd()
+}
+
+// abort fails the body unless all of it has arrived.
+func (b *incomingBody) abort(err error) {
+	if b != nil && b.place != atEnd {
+		b.source = nil
+		destroyQuietly(&b.stream, err)
+	}
+}
+
+func (b *incomingBody) Read() {
+	if b.full && b.source != nil {
+		b.full = false
+		b.source.bodyWanted()
+	}
+}
+
+func (b *incomingBody) Destroy(err error) {
+	if source := b.source; source != nil {
+		b.source, b.full = nil, false
+		source.bodyAbandoned(err)
+	}
+	flow.Of(&b.stream).Closed(nil)
+}
+
+// The stream is not writable, so these are never called.
+func (*incomingBody) Write([]byte) {}
+func (*incomingBody) Final()       {}
+
+// destroyQuietly destroys s with an error that needs no listener.
+func destroyQuietly(s *flow.Stream, err error) {
+	if !s.Destroyed() {
+		s.OnError(func(error) {})
+		s.Destroy(err)
+	}
+}
+
+// contain reports a panic of f as uncaught, without unwinding the caller.
+func contain(rt *nodeish.Runtime, f func()) {
+	if p := loopcore.Protect(f); p != nil {
+		rt.ReportUncaught((*nodeish.PanicError)(p))
+	}
+}
+
+func aborted(cause error) error {
+	if cause == nil {
+		return ErrAborted
+	}
+	return fmt.Errorf("%w: %w", ErrAborted, cause)
+}

@@ -1,0 +1,148 @@
+package nodehttp
+
+import (
+	"container/list"
+	"context"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+)
+
+// An origin is where a connection leads.
+type origin struct {
+	address, pipe string
+	secure        bool
+}
+
+// A ticket is a request that waits for a connection.
+type ticket struct {
+	op  *nodeish.Operation[*ClientRequest]
+	req *ClientRequest
+}
+
+// A pool holds a client's connections to one origin. It exists while it has any.
+type pool struct {
+	client  *Client
+	origin  origin
+	conns   map[*clientConn]struct{}
+	idle    []*clientConn // the latest last
+	dials   map[*ticket]context.CancelCauseFunc
+	waiting list.List // of *ticket
+}
+
+func (p *pool) acquire(t *ticket) {
+	place := p.waiting.PushBack(t)
+	t.op.OnCancel(func() {
+		p.waiting.Remove(place)
+		if cancel := p.dials[t]; cancel != nil {
+			cancel(context.Canceled)
+		}
+	})
+	p.serve()
+}
+
+// serve gives connections to as many waiting requests as it may.
+func (p *pool) serve() {
+	limit := p.client.options.MaxPerHost
+	for p.waiting.Len() > 0 && (len(p.idle) > 0 || limit < 1 || len(p.conns)+len(p.dials) < limit) {
+		t := p.waiting.Remove(p.waiting.Front()).(*ticket)
+		if last := len(p.idle) - 1; last >= 0 {
+			c := p.idle[last]
+			p.idle = slices.Delete(p.idle, last, last+1)
+			c.assign(t)
+		} else {
+			p.dial(t)
+		}
+	}
+	if len(p.conns)+len(p.dials) == 0 {
+		delete(p.client.pools, p.origin)
+	}
+}
+
+func (p *pool) dial(t *ticket) {
+	rt, options := p.client.rt, p.client.options.Net
+	connect, address := nodenet.Connect, p.origin.address
+	if !p.origin.secure {
+		options.TLS = nil
+	}
+	if p.origin.pipe != "" {
+		if options.TLS != nil && options.TLS.ServerName == "" {
+			options.TLS = options.TLS.Clone()
+			options.TLS.ServerName, _, _ = net.SplitHostPort(address) // JoinHostPort made it
+		}
+		connect, address = nodenet.ConnectPipe, p.origin.pipe
+	}
+	ctx, cancel := context.WithCancelCause(t.req.ctx)
+	p.dials[t] = cancel
+	var connecting *nodeish.Promise[*nodenet.Socket]
+	rt.RunWith(ctx, func() { connecting = connect(rt, address, options) })
+	connecting.OnSettled(func(socket *nodenet.Socket, err error) {
+		delete(p.dials, t)
+		cancel(nil)
+		if err != nil {
+			t.op.Settle(nil, err)
+			p.serve()
+			return
+		}
+		c := &clientConn{pool: p, socket: socket}
+		p.conns[c] = struct{}{}
+		flow.Of(socket).SetTap(c)
+		if t.op.Pending() {
+			c.assign(t)
+		} else {
+			p.release(c, p.client.options.IdleTimeout)
+		}
+	})
+}
+
+func (c *clientConn) assign(t *ticket) {
+	c.idleTimer.Clear()
+	c.socket.Ref()
+	c.socket.SetTimeout(c.pool.client.options.Net.Timeout)
+	req := t.req
+	req.conn, req.socket, req.reused = c, c.socket, c.used
+	c.current, c.used = req, true
+	t.op.Settle(req, nil)
+}
+
+// release takes back a connection, and keeps it for at most keep.
+func (p *pool) release(c *clientConn, keep time.Duration) {
+	if p.client.closed || keep <= 0 || len(p.idle) >= p.client.options.MaxIdlePerHost {
+		c.fail(nil)
+		return
+	}
+	c.used = true
+	c.socket.Unref()
+	c.socket.SetTimeout(0)
+	flow.Of(c.socket).Within(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), func() { c.fail(nil) }).Unref() })
+	p.idle = append(p.idle, c)
+	p.serve()
+}
+
+// remove forgets a connection that has closed or been upgraded.
+func (p *pool) remove(c *clientConn) {
+	if _, known := p.conns[c]; !known {
+		return
+	}
+	c.idleTimer.Clear()
+	delete(p.conns, c)
+	p.idle = slices.DeleteFunc(p.idle, func(other *clientConn) bool { return other == c })
+	p.serve()
+}
+
+func (p *pool) close() {
+	for p.waiting.Len() > 0 {
+		p.waiting.Remove(p.waiting.Front()).(*ticket).op.Settle(nil, ErrClientClosed)
+	}
+	for t, cancel := range p.dials {
+		t.op.Settle(nil, ErrClientClosed)
+		cancel(ErrClientClosed)
+	}
+	for c := range p.conns {
+		c.fail(ErrClientClosed)
+	}
+}

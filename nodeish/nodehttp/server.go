@@ -1,0 +1,213 @@
+package nodehttp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+)
+
+// Node's timeouts for a server.
+const (
+	DefaultHeadersTimeout   = 60 * time.Second
+	DefaultRequestTimeout   = 300 * time.Second
+	DefaultKeepAliveTimeout = 5 * time.Second
+)
+
+// ServerOptions say how a server behaves. The zero value has Node's defaults. For
+// the three timeouts, zero means the default and a negative value means none.
+type ServerOptions struct {
+	// Net holds the options of the listener and its connections, TLS among them.
+	// NoDelay is always on. Timeout closes a connection that has been silent both
+	// ways for that long. Without AllowHalfOpen, a client that ends its side before
+	// the response is complete counts as gone.
+	Net nodenet.ServerOptions
+	// MaxHeaderBytes limits a request's head, and its trailers; a longer one gets
+	// 431. Below 1 it is [DefaultMaxHeaderBytes].
+	MaxHeaderBytes int
+	// HeadersTimeout limits the time for a request's head; a slower one gets 408.
+	HeadersTimeout time.Duration
+	// RequestTimeout limits the time for a whole request, likewise.
+	RequestTimeout time.Duration
+	// KeepAliveTimeout is how long a connection may wait for its next request. From
+	// one second on it is announced, and the server waits one second more.
+	KeepAliveTimeout time.Duration
+	// MaxRequestsPerConnection, if positive, closes a connection after that many.
+	MaxRequestsPerConnection int
+}
+
+// A Server answers HTTP/1 requests. As in Node it is a [nodenet.Server], which
+// gives it Listen, Serve, Accept, Addr and Close. Handlers run under the listener's
+// context. A connection's requests are handled one after another, pipelined or not.
+//
+// Close is a graceful shutdown. Requests in progress are answered, with
+// "Connection: close". An idle connection gets half a second, and a new one five,
+// for a request that may be on its way. Upgraded connections are waited for.
+type Server struct {
+	*nodenet.Server
+
+	rt      *nodeish.Runtime
+	options ServerOptions
+	handler Handler
+	parser  headParser
+	conns   map[*serverConn]struct{}
+	closing bool
+
+	keepAliveField string
+	date           []byte // empty once its second is over
+	dateTimer      *nodeish.Timer
+
+	onCheckContinue, onCheckExpectation emit.List[Handler]
+	onUpgrade, onConnect                emit.List[func(*Request, *nodenet.Socket)]
+	onClientError                       emit.List[func(error)]
+	onHandlerError                      emit.List[func(*Request, error)]
+}
+
+// NewServer makes a server (http.createServer, https.createServer). It panics if
+// handler is nil.
+func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Server {
+	if handler == nil {
+		panic(errors.New("nodehttp: the handler is nil"))
+	}
+	options.MaxHeaderBytes = headerLimit(options.MaxHeaderBytes)
+	options.HeadersTimeout = cmp.Or(options.HeadersTimeout, DefaultHeadersTimeout)
+	options.RequestTimeout = cmp.Or(options.RequestTimeout, DefaultRequestTimeout)
+	options.KeepAliveTimeout = cmp.Or(options.KeepAliveTimeout, DefaultKeepAliveTimeout)
+	s := &Server{rt: rt, options: options, handler: handler, conns: map[*serverConn]struct{}{}}
+	if seconds := int64(options.KeepAliveTimeout / time.Second); seconds > 0 {
+		s.keepAliveField = fmt.Sprintf("Keep-Alive: timeout=%d\r\n", seconds)
+		s.options.KeepAliveTimeout = min(options.KeepAliveTimeout, longestDelay) + keepAliveMargin
+	}
+	netOptions := options.Net
+	netOptions.AllowHalfOpen, netOptions.NoDelay = true, true
+	netOptions.TLS = offerHTTP1(netOptions.TLS)
+	s.Server = nodenet.NewServer(rt, netOptions, s.ServeSocket)
+	s.OnClosing(s.windDown)
+	s.OnClose(s.forgetDate)
+	return s
+}
+
+func headerLimit(configured int) int {
+	if configured < 1 {
+		return DefaultMaxHeaderBytes
+	}
+	return configured
+}
+
+// ServeSocket speaks HTTP on a socket that came from elsewhere, and takes it over
+// (emit('connection')). Close winds it down but does not wait for it. The socket
+// should allow half-open connections.
+func (s *Server) ServeSocket(socket *nodenet.Socket) {
+	if socket == nil || socket.Closed() {
+		return
+	}
+	c := &serverConn{server: s, socket: socket, peerEnded: socket.ReadableEnded()}
+	s.conns[c] = struct{}{}
+	flow.Of(socket).SetTap(c)
+	c.consume(nil, false)
+}
+
+func (s *Server) windDown() {
+	s.closing = true
+	for c := range s.conns {
+		c.advanceSoon()
+	}
+}
+
+// CloseIdleConnections closes the connections that have no request in progress.
+func (s *Server) CloseIdleConnections() {
+	s.Connections() // panics on another goroutine
+	for c := range s.conns {
+		if c.idle() {
+			c.closing = true
+			c.socket.DestroySoon()
+		}
+	}
+}
+
+// CloseAllConnections destroys every connection but the upgraded ones. Call it
+// when Close has taken too long.
+func (s *Server) CloseAllConnections() {
+	s.Connections() // panics on another goroutine
+	for c := range s.conns {
+		c.cutOff()
+	}
+}
+
+// OnCheckContinue gives f, in place of the handler, each request that has "Expect:
+// 100-continue". f calls [Response.WriteContinue] to get the body, or refuses it by
+// responding. With no listener the server asks for the body itself.
+func (s *Server) OnCheckContinue(f Handler) (remove func()) {
+	return flow.Listen(s.rt, &s.onCheckContinue, f, f == nil)
+}
+
+// OnCheckExpectation gives f, in place of the handler, each request that expects
+// something else. With no listener it gets 417.
+func (s *Server) OnCheckExpectation(f Handler) (remove func()) {
+	return flow.Listen(s.rt, &s.onCheckExpectation, f, f == nil)
+}
+
+// OnUpgrade gives f each request to change protocols, with its socket, which the
+// server no longer uses. f writes the response itself, reads whatever followed the
+// head from the socket, and must handle its errors and end it. With no listener
+// the request goes to the handler.
+func (s *Server) OnUpgrade(f func(req *Request, socket *nodenet.Socket)) (remove func()) {
+	return flow.Listen(s.rt, &s.onUpgrade, f, f == nil)
+}
+
+// OnConnect is like OnUpgrade, for CONNECT. With no listener the connection is closed.
+func (s *Server) OnConnect(f func(req *Request, socket *nodenet.Socket)) (remove func()) {
+	return flow.Listen(s.rt, &s.onConnect, f, f == nil)
+}
+
+// OnClientError calls f when a connection fails or a request is refused, with
+// [ErrMalformed], [ErrHeaderTooLarge], [os.ErrDeadlineExceeded] or the socket's
+// error. The server responds and closes by itself. This needs no listener.
+func (s *Server) OnClientError(f func(err error)) (remove func()) {
+	return flow.Listen(s.rt, &s.onClientError, f, f == nil)
+}
+
+// OnHandlerError calls f with a handler's [*nodeish.PanicError], the error of an
+// [Async] handler, or [ErrContentLength]. With no listener it goes to package log.
+// Either way the server lives.
+func (s *Server) OnHandlerError(f func(req *Request, err error)) (remove func()) {
+	return flow.Listen(s.rt, &s.onHandlerError, f, f == nil)
+}
+
+func (s *Server) report(req *Request, err error) {
+	if s.onHandlerError.Len() == 0 {
+		log.Printf("nodehttp: %s %q: %v", req.Method, req.Target, err)
+	}
+	for f := range s.onHandlerError.All() {
+		contain(s.rt, func() { f(req, err) })
+	}
+}
+
+func (s *Server) reportClient(err error) {
+	for f := range s.onClientError.All() {
+		contain(s.rt, func() { f(err) })
+	}
+}
+
+// dateField reads the clock once a second, not for each response.
+func (s *Server) dateField() []byte {
+	if len(s.date) == 0 {
+		now := s.rt.Now()
+		s.date = append(fasthttp.AppendHTTPDate(append(s.date, "Date: "...), now), "\r\n"...)
+		s.dateTimer = s.rt.SetTimeout(time.Second-time.Duration(now.Nanosecond())+time.Millisecond, s.forgetDate).Unref()
+	}
+	return s.date
+}
+
+func (s *Server) forgetDate() {
+	s.date = s.date[:0]
+	s.dateTimer.Clear()
+}

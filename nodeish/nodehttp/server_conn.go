@@ -1,0 +1,307 @@
+package nodehttp
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+)
+
+// A serverConn is the tap on a server's socket. When idle it owns no buffer.
+type serverConn struct {
+	server  *Server
+	socket  *nodenet.Socket
+	current *exchange
+	section sectionReader
+	pending []byte // requests that wait for their turn, while the socket is paused
+	served  int
+
+	timer   *nodeish.Timer
+	began   time.Time // the request in progress, if it has had to be waited for
+	timing  wait
+	retimes bool // a request has come since the timer was set
+
+	consuming, advanceQueued, peerEnded bool
+	closing                             bool // no more is parsed
+}
+
+func (c *serverConn) Data(p []byte) {
+	switch {
+	case c.closing:
+	case len(c.pending) > 0:
+		c.pending = append(c.pending, p...)
+		c.advance()
+	default:
+		c.consume(p, true)
+	}
+}
+
+func (c *serverConn) End() {
+	c.peerEnded = true
+	c.advance()
+}
+
+func (c *serverConn) Drain() {
+	if c.current != nil {
+		c.current.res.drained()
+	}
+	if len(c.pending) > 0 {
+		c.advance()
+	}
+}
+
+func (c *serverConn) Timeout() {
+	if c.current != nil {
+		c.current.abort(aborted(os.ErrDeadlineExceeded))
+	}
+	c.cutOff()
+}
+
+func (c *serverConn) Close(err error) {
+	quiet := c.closing
+	c.forget()
+	if x := c.current; x != nil {
+		c.current = nil
+		x.abort(aborted(err))
+	}
+	if err != nil && !quiet {
+		c.server.reportClient(err)
+	}
+}
+
+func (c *serverConn) forget() {
+	c.closing, c.pending = true, nil
+	c.timer.Clear()
+	delete(c.server.conns, c)
+}
+
+func (c *serverConn) idle() bool {
+	return c.current == nil && len(c.pending) == 0 && len(c.section.partial) == 0
+}
+
+func (c *serverConn) advance() { c.consume(c.pending, false) }
+
+// advanceSoon keeps one request's handler from running inside another's calls.
+func (c *serverConn) advanceSoon() {
+	if c.consuming || c.advanceQueued {
+		return
+	}
+	c.advanceQueued = true
+	flow.Of(c.socket).Within(func() {
+		c.server.rt.NextTick(func() {
+			c.advanceQueued = false
+			c.advance()
+		})
+	})
+}
+
+// consume goes as far through p as the responses allow, and keeps the rest.
+func (c *serverConn) consume(p []byte, borrowed bool) {
+	c.consuming, c.pending = true, nil
+	for more := true; more && !c.closing && !c.socket.Destroyed(); {
+		p, more = c.step(p)
+	}
+	c.consuming = false
+	if c.closing || c.socket.Destroyed() {
+		return
+	}
+	if len(p) > 0 {
+		if c.pending = p; borrowed {
+			c.pending = bytes.Clone(p)
+		}
+	}
+	if c.peerEnded && c.closeAfterPeer() {
+		return
+	}
+	if x := c.current; len(p) > 0 || x != nil && !x.req.Complete() && x.req.body.full {
+		c.socket.Pause()
+	} else {
+		c.socket.Resume()
+	}
+	c.setTimer()
+}
+
+// step does the next thing, and reports whether there was one.
+func (c *serverConn) step(p []byte) (rest []byte, more bool) {
+	var err error
+	switch x := c.current; {
+	case x == nil && (len(p) == 0 || c.socket.NeedsDrain()):
+		return p, false
+	case x == nil:
+		p, err = c.readHead(p)
+	case !x.req.Complete() && len(p) > 0:
+		p, err = x.req.body.feed(p)
+	case !x.res.ended:
+		return p, false
+	default:
+		return p, c.retire(x)
+	}
+	if err != nil {
+		c.refuse(err)
+	}
+	return p, true
+}
+
+// retire follows the end of a response, and reports whether the request is over too.
+func (c *serverConn) retire(x *exchange) bool {
+	if body := x.req.body; body != nil {
+		if x.discarding = x.discarding || !flow.Of(&body.stream).Wanted(); x.discarding {
+			body.stream.Resume()
+		}
+	}
+	switch complete := x.req.Complete(); {
+	case x.last && (complete || x.discarding):
+		c.linger(ErrAborted)
+	case x.last:
+		c.socket.End() // the handler still reads
+	case complete:
+		c.current, c.began = nil, time.Time{}
+	}
+	return c.current == nil
+}
+
+func (c *serverConn) readHead(p []byte) (rest []byte, err error) {
+	s := c.server
+	section, rest, err := c.section.feedHead(p, s.options.MaxHeaderBytes)
+	if section == nil {
+		return nil, err
+	}
+	x := newExchange(c)
+	req := &x.req
+	if err := s.parser.parseRequest(section, req); err != nil {
+		return nil, err
+	}
+	c.served++
+	c.retimes = true
+	switch {
+	case req.Method == fasthttp.MethodConnect:
+		c.handOver(req, rest, &s.onConnect)
+	case req.upgrade && s.onUpgrade.Len() > 0:
+		c.handOver(req, rest, &s.onUpgrade)
+	default:
+		x.isHead = req.Method == fasthttp.MethodHead
+		x.last = !req.keepAlive || c.served == s.options.MaxRequestsPerConnection
+		if req.length != 0 {
+			req.startBody(x, s.options.MaxHeaderBytes)
+		}
+		c.current = x
+		if p := loopcore.Protect(x.dispatch); p != nil {
+			x.handlerFailed((*nodeish.PanicError)(p))
+		}
+	}
+	return rest, nil
+}
+
+func (x *exchange) dispatch() {
+	s, req, res := x.conn.server, &x.req, &x.res
+	if !req.expects {
+		s.handler(req, res)
+		return
+	}
+	x.awaitsContinue = true
+	// The response is new, so these calls fail only if nobody is left to tell.
+	listeners := &s.onCheckExpectation
+	if hasToken(req.Header().Get("Expect"), "100-continue") {
+		if listeners = &s.onCheckContinue; listeners.Len() == 0 {
+			_ = res.WriteContinue()
+			s.handler(req, res)
+			return
+		}
+	} else if listeners.Len() == 0 {
+		res.status = fasthttp.StatusExpectationFailed
+		_ = res.Send(nil)
+	}
+	for f := range listeners.All() {
+		f(req, res)
+	}
+}
+
+// handOver gives the socket to the listeners, with what followed the head.
+func (c *serverConn) handOver(req *Request, rest []byte, listeners *emit.List[func(*Request, *nodenet.Socket)]) {
+	if listeners.Len() == 0 || c.peerEnded {
+		c.linger(nil)
+		return
+	}
+	c.forget()
+	req.length, req.chunked = 0, false
+	release(c.socket, rest)
+	p := loopcore.Protect(func() {
+		for f := range listeners.All() {
+			f(req, c.socket)
+		}
+	})
+	if p != nil {
+		c.socket.Destroy(nil)
+		c.server.report(req, (*nodeish.PanicError)(p))
+	}
+}
+
+// release frees a socket for another protocol, which begins with unread.
+func release(socket *nodenet.Socket, unread []byte) {
+	flow.Of(socket).SetTap(nil)
+	socket.SetTimeout(0)
+	socket.Unshift(unread)
+}
+
+// closeAfterPeer closes, unless the client has ended its side but is owed responses.
+func (c *serverConn) closeAfterPeer() (closed bool) {
+	switch x := c.current; {
+	case x != nil && !x.req.Complete() || len(c.section.partial) > 0:
+		c.refuse(malformed("the request is cut short"))
+	case c.idle() || x != nil && !c.server.options.Net.AllowHalfOpen:
+		c.linger(ErrAborted)
+	}
+	return c.closing
+}
+
+// refuse answers a request that cannot be read, unless a response has begun.
+func (c *serverConn) refuse(err error) {
+	if c.closing {
+		return
+	}
+	status := fasthttp.StatusBadRequest
+	switch {
+	case errors.Is(err, ErrHeaderTooLarge):
+		status = fasthttp.StatusRequestHeaderFieldsTooLarge
+	case errors.Is(err, errLongExtension):
+		status = fasthttp.StatusRequestEntityTooLarge
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		status = fasthttp.StatusRequestTimeout
+	}
+	if (c.current == nil || !c.current.res.headSent) && !c.socket.WritableEnded() {
+		c.socket.Write(append(appendStatusLine(nil, status, ""), "Connection: close\r\n\r\n"...))
+	}
+	c.linger(aborted(err))
+	c.server.reportClient(err)
+}
+
+// linger ends the server's side, and drops input until the client ends its own.
+// Closing on unread input would reset the connection, and lose the response.
+func (c *serverConn) linger(cause error) {
+	c.closing, c.pending, c.section = true, nil, sectionReader{}
+	if x := c.current; x != nil {
+		c.current = nil
+		x.abort(cause)
+	}
+	c.socket.End()
+	c.socket.Resume()
+	c.setTimer()
+}
+
+// cutOff closes at once, in a way that cannot pass for the end of a body.
+func (c *serverConn) cutOff() {
+	c.closing = true
+	if x := c.current; x != nil && x.res.framing == byClosing {
+		c.socket.Reset()
+	} else {
+		c.socket.Destroy(nil)
+	}
+}

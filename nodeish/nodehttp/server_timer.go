@@ -1,0 +1,110 @@
+package nodehttp
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/internal/flow"
+)
+
+const (
+	// longestDelay is the most that a timer accepts.
+	longestDelay = math.MaxInt32 * time.Millisecond
+	// keepAliveMargin separates the announced timeout from each side's own, so
+	// that a request does not cross the server's close on the wire.
+	keepAliveMargin = time.Second
+	// How long a server that is closing waits for a request that may be on its way.
+	idleGrace, newGrace = 500 * time.Millisecond, 5 * time.Second
+	// lingerTime is how long a client has to read the last response and close.
+	lingerTime = 2 * time.Second
+)
+
+// A wait is what a connection's one timer stands for.
+type wait uint8
+
+const (
+	waitNothing wait = iota
+	waitHead
+	waitBody
+	waitNextRequest
+	waitLastRequest
+	waitPeerClose
+)
+
+func (c *serverConn) awaited() wait {
+	switch {
+	case c.closing:
+		return waitPeerClose
+	case c.current != nil && !c.current.req.Complete():
+		return waitBody
+	case c.current != nil || len(c.pending) > 0:
+		return waitNothing
+	case len(c.section.partial) > 0:
+		return waitHead
+	case c.server.closing:
+		return waitLastRequest
+	case c.served == 0:
+		return waitHead
+	}
+	return waitNextRequest
+}
+
+// setTimer runs once for each read, not each request. While requests come whole
+// and are answered at once, it only restarts the keep-alive timer.
+func (c *serverConn) setTimer() {
+	awaited := c.awaited()
+	switch {
+	case awaited == c.timing && !c.retimes:
+	case awaited == c.timing && awaited == waitNextRequest:
+		c.timer.Refresh()
+	default:
+		c.timer.Clear()
+		c.timer, c.timing = nil, awaited
+		if delay := c.delay(); delay > 0 {
+			flow.Of(c.socket).Within(func() { c.timer = c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
+		}
+	}
+	c.retimes = false
+}
+
+// delay is not positive if the wait has no limit.
+func (c *serverConn) delay() time.Duration {
+	options := &c.server.options
+	switch c.timing {
+	case waitHead:
+		c.began = c.server.rt.Now()
+		if options.HeadersTimeout < 0 || options.RequestTimeout > 0 && options.RequestTimeout < options.HeadersTimeout {
+			return options.RequestTimeout
+		}
+		return options.HeadersTimeout
+	case waitBody:
+		if c.began.IsZero() || options.RequestTimeout < 0 {
+			return options.RequestTimeout
+		}
+		return max(options.RequestTimeout-c.server.rt.Now().Sub(c.began), time.Millisecond)
+	case waitNextRequest:
+		return options.KeepAliveTimeout
+	case waitLastRequest:
+		if c.served == 0 {
+			return newGrace
+		}
+		return idleGrace
+	case waitPeerClose:
+		return lingerTime
+	}
+	return 0
+}
+
+func (c *serverConn) expired() {
+	switch {
+	case c.timing == waitHead || c.timing == waitBody:
+		c.refuse(fmt.Errorf("nodehttp: the request came too slowly: %w", os.ErrDeadlineExceeded))
+	case c.socket.WritableLength() > 0: // a slow reader is not idle
+		c.timer.Refresh()
+	default:
+		c.closing = true
+		c.socket.DestroySoon()
+	}
+}
