@@ -79,13 +79,16 @@ func (rt *Runtime) await(s *promiseState) (settled bool) {
 	switch {
 	case cs.closing:
 		if co.refusals++; co.refusals > mostRefusals {
-			rt.ReportUncaught(fmt.Errorf("nodeish: the async function at %s kept awaiting after ErrClosed, and was left suspended", currentSite()))
+			rt.ReportUncaught(fmt.Errorf("nodeish: the async function at %s kept awaiting after ErrClosed, and was left suspended", rt.core.Site()))
 			co.unlink()
 			co.suspend()
 		}
 	case s.settled && co.isMicrotask && rt.microtasks.empty() && rt.engine == nil && !rt.stopped():
 		s.markHandled() // it would be the very next microtask, so it need not leave
 	default:
+		if rt.debug {
+			co.awaitsAt = rt.core.Site()
+		}
 		s.react(co)
 		co.suspend()
 	}

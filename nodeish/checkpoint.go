@@ -12,9 +12,19 @@ func (rt *Runtime) NextTick(f func()) {
 }
 
 func (rt *Runtime) queueTick(j job) {
-	if !rt.ending.exiting {
-		rt.ticks.push(rt.newTask(j))
+	switch {
+	case !rt.slowTicks:
+		rt.ticks.push(task{j, rt.core.Current})
+	case !rt.ending.exiting:
+		rt.queueObservedTick(j)
 	}
+}
+
+// queueObservedTick is kept out of line so that queueTick's frame stays small.
+//
+//go:noinline
+func (rt *Runtime) queueObservedTick(j job) {
+	rt.ticks.push(rt.observer.task(queueTick, j))
 }
 
 // QueueMicrotask runs f after the waiting ticks, in one queue with promise

@@ -25,7 +25,7 @@ func (rt *Runtime) RunWith(ctx context.Context, f func()) {
 	}
 	if rt.accepts("RunWith", f == nil) {
 		outer := rt.core.Current
-		rt.core.Current = &loopcore.Scope{Context: ctx}
+		rt.core.Current = &loopcore.Scope{Context: ctx, Origin: outer.Origin}
 		defer func() { rt.core.Current = outer }()
 	}
 	f()

@@ -28,6 +28,7 @@ type coroutine struct {
 	// isMicrotask means that suspending returns straight to the microtask queue.
 	isMicrotask bool
 	refusals    int
+	awaitsAt    string // set when debugging
 }
 
 func (rt *Runtime) checkDepth(call string) {
@@ -71,6 +72,9 @@ func (co *coroutine) unlink() {
 func (co *coroutine) serve(yield func(Void) bool) {
 	rt, cs := co.rt, &co.rt.coroutines
 	co.yield = yield
+	if o := rt.observer; o != nil && o.watchdog != nil {
+		defer o.watchdog.enrol()()
+	}
 	defer func() {
 		if co.body == nil {
 			return

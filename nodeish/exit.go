@@ -178,16 +178,16 @@ func notify[T any](rt *Runtime, list *emit.List[func(T)], value T) {
 }
 
 func (rt *Runtime) emitBeforeExit() {
-	if rt.guard(func() { notify(rt, &rt.ending.beforeExit, rt.ending.code) }) {
+	if rt.callback(phaseEnd, queueBeforeExit, func() { notify(rt, &rt.ending.beforeExit, rt.ending.code) }) {
 		rt.checkpoint()
 	}
 }
 
 func (rt *Runtime) emitExit() {
 	e := &rt.ending
-	e.exiting = true
+	e.exiting, rt.slowTicks = true, true
 	code := e.code
-	returned := rt.guard(func() {
+	returned := rt.callback(phaseEnd, queueExit, func() {
 		for f := range e.exit.All() {
 			if !e.silenced {
 				f(code)

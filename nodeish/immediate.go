@@ -18,6 +18,9 @@ type immediateQueue struct {
 	head, tail *Immediate
 	nextBatch  uint32
 	referenced int
+	// withdrawn means that one was cleared or unreferenced in this turn, which
+	// may therefore have waited after all.
+	withdrawn bool
 }
 
 // SetImmediate runs f in the next check phase, which follows the poll for I/O
@@ -27,7 +30,7 @@ func (rt *Runtime) SetImmediate(f func()) *Immediate {
 		return &Immediate{}
 	}
 	q := &rt.immediates
-	im := &Immediate{rt: rt, f: f, scope: rt.core.Current, prev: q.tail, batch: q.nextBatch, referenced: true}
+	im := &Immediate{rt: rt, f: f, scope: rt.capture(), prev: q.tail, batch: q.nextBatch, referenced: true}
 	if q.tail == nil {
 		q.head = im
 	} else {
@@ -45,6 +48,7 @@ func (im *Immediate) waiting() bool {
 // Clear keeps the callback from running, unless it has started (clearImmediate).
 func (im *Immediate) Clear() {
 	if im.waiting() {
+		im.rt.immediates.withdrawn = true
 		im.rt.immediates.remove(im)
 	}
 }
@@ -64,6 +68,7 @@ func (im *Immediate) Unref() *Immediate {
 	if im.HasRef() {
 		im.referenced = false
 		im.rt.immediates.referenced--
+		im.rt.immediates.withdrawn = true
 	}
 	return im
 }
@@ -112,5 +117,8 @@ func (rt *Runtime) runImmediate(im *Immediate) (returned bool) {
 	f := im.f
 	rt.core.Current = im.scope
 	rt.immediates.remove(im)
-	return rt.guard(f)
+	rt.observer.begin(queueImmediate)
+	returned = rt.guard(f)
+	rt.observer.end()
+	return returned
 }

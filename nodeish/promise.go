@@ -26,7 +26,7 @@ type promiseState struct {
 
 type promiseRare struct {
 	reactions []task // after the first
-	site      site
+	site      string
 	report    *RejectionError
 }
 
@@ -80,7 +80,7 @@ func newPromise[T any](rt *Runtime) *Promise[T] {
 func (s *promiseState) init(rt *Runtime) {
 	s.rt = rt
 	if rt.debug {
-		s.needRare().site = currentSite()
+		s.needRare().site = rt.core.Site()
 	}
 }
 

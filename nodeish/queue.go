@@ -16,8 +16,13 @@ type task struct {
 	scope *loopcore.Scope
 }
 
-// newTask is where every tick and microtask is made.
-func (rt *Runtime) newTask(j job) task { return task{j, rt.core.Current} }
+// newTask is where every microtask is made.
+func (rt *Runtime) newTask(j job) task {
+	if rt.debug {
+		return rt.observedMicrotask(j)
+	}
+	return task{j, rt.core.Current}
+}
 
 // taskQueue is a FIFO ring whose size is a power of two.
 type taskQueue struct {

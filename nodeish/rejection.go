@@ -1,11 +1,7 @@
 package nodeish
 
 import (
-	"fmt"
-	"reflect"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
@@ -67,7 +63,7 @@ func (rt *Runtime) reportRejections() (reported bool) {
 		}
 		reported = true
 		rare := each.state.needRare()
-		rare.report = &RejectionError{Err: each.state.err, Promise: each.promise, Site: rare.site.String()}
+		rare.report = &RejectionError{Err: each.state.err, Promise: each.promise, Site: rare.site}
 		rt.core.Current = each.scope
 		if r.onUnhandled.Len() == 0 {
 			rt.ReportUncaught(rare.report)
@@ -76,29 +72,4 @@ func (rt *Runtime) reportRejections() (reported bool) {
 		}
 	}
 	return rt.engine != nil && !rt.stopped() && rt.engine.ReportRejections() || reported
-}
-
-// A site is the top of a call stack.
-type site []uintptr
-
-func currentSite() site {
-	const frames = 16
-	s := make(site, frames)
-	return s[:runtime.Callers(2, s)]
-}
-
-var ownPackage = reflect.TypeFor[Runtime]().PkgPath()
-
-// String returns the file and line of the first caller outside this package and
-// its modules.
-func (s site) String() string {
-	frames := runtime.CallersFrames(s)
-	for more := len(s) > 0; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		if !strings.HasPrefix(frame.Function, ownPackage) || strings.HasSuffix(frame.File, "_test.go") {
-			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
-		}
-	}
-	return ""
 }

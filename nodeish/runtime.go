@@ -20,14 +20,17 @@ type Runtime struct {
 	// cancellable is false if Run's context can never end.
 	cancellable bool
 	debug       bool
-	ticks       taskQueue
-	microtasks  taskQueue
-	rejections  rejections
-	engine      Engine
-	immediates  immediateQueue
-	timers      timerLists
-	coroutines  coroutines
-	watches     map[<-chan struct{}]*watchGroup
+	// slowTicks is debug or ending.exiting, which a tick thus tests at once.
+	slowTicks  bool
+	observer   *observer
+	ticks      taskQueue
+	microtasks taskQueue
+	rejections rejections
+	engine     Engine
+	immediates immediateQueue
+	timers     timerLists
+	coroutines coroutines
+	watches    map[<-chan struct{}]*watchGroup
 	// lastWatchGroup numbers the groups in watches.
 	lastWatchGroup uint64
 
@@ -39,13 +42,15 @@ type Runtime struct {
 	ctx    context.Context // ends with Run's context, or when the runtime does
 	cancel context.CancelCauseFunc
 	done   chan struct{}
+	meter  meter
 }
 
 // An Option changes how [Run] works.
 type Option func(*runconfig.Config)
 
-// WithDebug makes the runtime record where each promise was made, for
-// [RejectionError]. It makes promises much slower.
+// WithDebug makes the runtime record the line that makes each promise, callback,
+// handle, request and hold, for [RejectionError] and [Runtime.ActiveResources].
+// Each then costs a walk of the stack, which makes ticks and promises much slower.
 func WithDebug() Option { return func(c *runconfig.Config) { c.Debug = true } }
 
 // Run calls main on a new runtime, and runs the loop on the calling goroutine
@@ -83,13 +88,21 @@ func Run(ctx context.Context, main func(rt *Runtime), options ...Option) error {
 	defer close(rt.done)
 	defer rt.cancel(ErrClosed)
 	defer context.AfterFunc(ctx, rt.interruptPoll)()
+	defer rt.meter.stop()
+	defer func() { _ = rt.observer.finish() }() // for Goexit, which leaves nobody to tell
 
+	if config.Supervisor != nil {
+		config.Supervisor.Starting((*inspector)(rt))
+	}
 	rt.enter(func() {
-		rt.guard(func() { main(rt) })
+		rt.callback(phaseStart, queueMain, func() { main(rt) })
 		rt.checkpoint()
 	})
 	rt.runUntilDry()
 	rt.enter(rt.emitExit)
+	if config.Supervisor != nil && len(rt.coroutines.exited) == 0 {
+		config.Supervisor.Ending(rt.ending.result())
+	}
 	return rt.close()
 }
 
@@ -104,7 +117,7 @@ func newRuntime(ctx context.Context, config runconfig.Config) (*Runtime, error) 
 		return nil, joinErrors(&uv.OpError{Op: "new runtime", Err: uv.ENOMEM}, loop.Close())
 	}
 	rt := &Runtime{
-		core: core, loop: loop, clock: config.Clock, debug: config.Debug,
+		core: core, loop: loop, clock: config.Clock,
 		cancellable: ctx.Done() != nil,
 		done:        make(chan struct{}),
 		watches:     map[<-chan struct{}]*watchGroup{},
@@ -119,6 +132,8 @@ func newRuntime(ctx context.Context, config runconfig.Config) (*Runtime, error) 
 	rt.ctx, rt.cancel = context.WithCancelCause(ctx)
 	core.Root = &loopcore.Scope{Context: rt.ctx}
 	core.Current, core.Hook = core.Root, (*hook)(rt)
+	rt.observe(config)
+	rt.meter.begin(core.Native)
 	return rt, nil
 }
 
@@ -137,11 +152,12 @@ func (rt *Runtime) close() error {
 		grace, stop = context.WithTimeout(grace, stuckRequestGrace)
 		defer stop()
 	}
+	rt.meter.stop()
 	closeErr := rt.core.Driver.Close(grace)
 	if len(rt.coroutines.exited) > 0 {
 		cbridge.Bounce(rt.coroutines.resumeGoexit)
 	}
-	return joinErrors(rt.ending.result(), joinErrors(rt.ending.lateErrors...), closeErr)
+	return joinErrors(rt.ending.result(), joinErrors(rt.ending.lateErrors...), closeErr, rt.observer.finish())
 }
 
 // Loop returns the runtime's loop. The callbacks of handles and requests made on

@@ -63,7 +63,7 @@ func nodeDelay(d time.Duration) millis {
 func unlimitedDelay(d time.Duration) millis { return max(millis(d/time.Millisecond), 1) }
 
 func (rt *Runtime) newTimer(delay millis, repeats bool, f func()) *Timer {
-	t := &Timer{rt: rt, f: f, scope: rt.core.Current, delay: delay, repeats: repeats, referenced: true}
+	t := &Timer{rt: rt, f: f, scope: rt.capture(), delay: delay, repeats: repeats, referenced: true}
 	t.schedule(rt.readClock())
 	return t
 }
@@ -167,13 +167,16 @@ func (t *Timer) fire() (returned bool) {
 	}
 	var start millis
 	if t.repeats {
-		start = rt.readClock()
+		start, rt.timers.repeating = rt.readClock(), t
 	}
 	rt.core.Current = t.scope
+	rt.observer.begin(queueTimer)
 	p := loopcore.Protect(t.f)
+	rt.observer.end()
 	switch {
 	case t.repeats && t.f != nil:
 		t.schedule(start)
+		rt.timers.repeating = nil
 	case t.list == nil: // not refreshed
 		t.setState(false, t.referenced)
 	}

@@ -39,6 +39,7 @@ type timerLists struct {
 	// and over neither allocates a list nor changes the map.
 	dropped       *timerList
 	recent        *timerList // spares the map a look-up
+	repeating     *Timer     // an interval that is firing, and so in no list
 	lastSequence  uint64
 	wakeUp        millis // when a pass is next wanted
 	latestReading millis
@@ -97,6 +98,7 @@ func (rt *Runtime) runTimersIfDue() bool {
 	if ls.pass == nil {
 		ls.pass = rt.timersPass
 	}
+	rt.observer.enterPhase(phaseTimers)
 	rt.enter(ls.pass)
 	return true
 }

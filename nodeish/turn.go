@@ -51,11 +51,16 @@ func (rt *Runtime) turn() bool {
 	rt.planWakeUp()
 	rt.pace()
 	p.pacer.Apply()
+	mayWait := !p.forced && rt.immediates.referenced == 0
+	rt.observer.enterPhase(phasePoll)
 	busy := rt.core.Driver.Step(cbridge.RunOnce) && !p.pacer.KeepingAlive()
 	p.forced = false
 	if rt.runTimersIfDue() {
 		busy = false
 	}
+	rt.observer.enterPhase(phaseNone)
+	rt.meter.countTurn(mayWait || rt.immediates.withdrawn)
+	rt.immediates.withdrawn = false
 	rt.ticks.trim()
 	rt.microtasks.trim()
 	return busy || rt.alive()
@@ -88,7 +93,7 @@ func (rt *Runtime) pace() {
 func (rt *Runtime) planWakeUp() {
 	p, wakeUp := &rt.pacing, rt.timers.wakeUp
 	p.plannedFor = wakeUp
-	if p.forced || rt.immediates.referenced > 0 || p.pacer.Armed() && p.armedFor == wakeUp {
+	if p.forced || rt.immediates.referenced > 0 || p.pacer.Armed() && p.armedFor == wakeUp && rt.onRealClock() {
 		return
 	}
 	limit := time.Duration(-1)
@@ -125,6 +130,7 @@ func (rt *Runtime) enter(f func()) {
 	rt.pacing.nesting++
 	rt.core.Current = rt.core.Root
 	rt.core.Enter(f)
+	rt.observer.rest()
 	rt.pacing.nesting--
 	if p := rt.core.TakePanic(); p != nil {
 		panic((*PanicError)(p)) // users' panics are caught long before this
@@ -141,24 +147,32 @@ func (h *hook) Before() bool {
 		return false
 	}
 	rt.pacing.nesting++
+	if rt.observer != nil {
+		rt.observer.beginEvent()
+	}
 	return true
 }
 
 func (h *hook) After(p *loopcore.Panic) {
 	rt := (*Runtime)(h)
+	rt.observer.end()
 	if p != nil {
 		rt.throw(p)
 	} else if rt.pacing.nesting == 1 {
 		rt.checkpoint()
 	}
-	rt.pacing.nesting--
+	if rt.pacing.nesting--; rt.pacing.nesting == 0 {
+		rt.observer.rest()
+	}
 	rt.pace()
 }
 
 func (h *hook) Check() {
 	rt := (*Runtime)(h)
 	rt.pacing.nesting++
+	rt.observer.enterPhase(phaseCheck)
 	rt.runImmediates()
+	rt.observer.rest()
 	rt.pacing.nesting--
 }
 

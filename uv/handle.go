@@ -149,7 +149,8 @@ func (h *handle) closesPromptly() bool { return true }
 
 func (h *handle) resource(kind, subject string) loopcore.Resource {
 	alive := h.state == handleClosing || h.state == handleOpen && h.c.Active() && h.c.HasRef()
-	return loopcore.Resource{Kind: kind, Subject: subject, KeepsAlive: alive, Scope: h.scope}
+	dismissed := h.state != handleOpen || !h.c.HasRef()
+	return loopcore.Resource{Kind: kind, Subject: subject, KeepsAlive: alive, Dismissed: dismissed, Scope: h.scope}
 }
 
 // checkStart returns why a handle cannot be started with a callback.

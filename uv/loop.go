@@ -14,7 +14,7 @@ type Loop struct {
 	link
 	self  *Loop // tells a zero or copied Loop from a real one
 	core  *loopcore.Core
-	table cbridge.Table[entry]
+	table table
 
 	inbox inbox
 	later laterQueue
@@ -59,6 +59,7 @@ func NewLoop() (*Loop, error) {
 		return nil, opError("new loop", "", Errno(code))
 	}
 	l.self, l.core, l.link = l, core, loopcore.NewLink(core)
+	l.table.core = core
 	return l, nil
 }
 
@@ -166,6 +167,9 @@ type hidden Loop
 
 func (h *hidden) Dispatch(event cbridge.Event) {
 	l := (*Loop)(h)
+	if l.table.sites != nil {
+		l.table.announce(event)
+	}
 	switch event.Kind {
 	case cbridge.EventWake:
 		l.runPosted()
@@ -184,11 +188,3 @@ func (h *hidden) Abandon()                        { (*Loop)(h).abandon() }
 func (h *hidden) Step(mode cbridge.RunMode) bool  { return (*Loop)(h).step(mode) }
 func (h *hidden) Seal() bool                      { return h.inbox.sealIfQuiet() }
 func (h *hidden) Close(ctx context.Context) error { return (*Loop)(h).close(ctx) }
-
-func (h *hidden) Resources() []loopcore.Resource {
-	var resources []loopcore.Resource
-	for e := range h.table.All() {
-		resources = append(resources, e.describe())
-	}
-	return resources
-}

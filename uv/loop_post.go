@@ -10,7 +10,9 @@ type inbox struct {
 	mu     sync.Mutex
 	posted []func()
 	holds  int
-	sealed bool // no more posts or holds are accepted
+	// holdSites has the holds whose sites were recorded, by their released flags.
+	holdSites map[*bool]string
+	sealed    bool // no more posts or holds are accepted
 	// disconnected means that the wake-up handle may be gone. Waking happens
 	// under mu, because uv_async_send must not race with uv_close.
 	disconnected bool
@@ -60,6 +62,12 @@ func (l *Loop) Hold() (release func()) {
 	in.holds++
 	in.owed.Store(true)
 	released := false
+	if l.core.Debug.Load() {
+		if in.holdSites == nil {
+			in.holdSites = map[*bool]string{}
+		}
+		in.holdSites[&released] = l.core.Site()
+	}
 	return func() {
 		in.mu.Lock()
 		defer in.mu.Unlock()
@@ -68,6 +76,7 @@ func (l *Loop) Hold() (release func()) {
 		}
 		released = true
 		in.holds--
+		delete(in.holdSites, &released)
 		if in.holds == 0 && len(in.posted) == 0 && !in.disconnected {
 			in.owed.Store(false)
 			l.core.Native.Wake()

@@ -24,6 +24,7 @@ type Core struct {
 	// Current is the scope of the running callback, and Root is the scope of
 	// functions posted from elsewhere. Both are nil on a loop without a Hook.
 	Current, Root *Scope
+	Diagnostics
 
 	owner   atomic.Pointer[thread.Thread] // nil once the loop is closed
 	thread  *thread.Thread
@@ -55,21 +56,8 @@ type Driver interface {
 	Close(context.Context) error
 	// Resources lists the open handles and requests.
 	Resources() []Resource
-}
-
-// A Resource describes a handle, request or open file.
-type Resource struct {
-	Kind       string // such as "tcp" or "stat"
-	Subject    string // a path or address, or empty
-	KeepsAlive bool
-	Scope      *Scope
-}
-
-func (r Resource) String() string {
-	if r.Subject == "" {
-		return r.Kind
-	}
-	return r.Kind + " " + r.Subject
+	// Owed lists the holds, and the callbacks that wait for their turn.
+	Owed() []Resource
 }
 
 // A Panic is a recovered panic, with the stack at which it was raised.

@@ -10,6 +10,7 @@ import (
 // immutable and shared, so carrying one costs a pointer.
 type Scope struct {
 	Context context.Context
+	Origin  *Origin // nil unless the runtime is being debugged
 }
 
 // A Hook surrounds each user callback. Core.Current is the callback's scope
@@ -27,7 +28,12 @@ type Hook interface {
 }
 
 // Capture returns the scope to store with a callback that is being scheduled.
-func (c *Core) Capture() *Scope { return c.Current }
+func (c *Core) Capture() *Scope {
+	if c.Observer != nil {
+		return c.Observer.Capture()
+	}
+	return c.Current
+}
 
 // Invoke runs a user's callback in scope, and contains its panic. A nil scope
 // bypasses the Hook, so a runtime starts handles of its own with Current nil.

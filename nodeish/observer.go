@@ -1,0 +1,278 @@
+package nodeish
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/internal/runconfig"
+	"github.com/uvgo-dev/uvgo/internal/tracefile"
+)
+
+// WithTrace writes the run to w as Chrome trace-event JSON, which Perfetto opens:
+// the phases, each callback with its queue and an arrow from where it was
+// scheduled, and the requests in flight. It implies [WithDebug].
+//
+// w is written on the loop, through a buffer that is flushed before Run returns.
+// If a write fails the program goes on, and Run returns the error.
+func WithTrace(w io.Writer) Option {
+	return func(c *runconfig.Config) { c.Trace = w }
+}
+
+// Mark puts a named moment in the trace (performance.mark). Without [WithTrace]
+// it does nothing.
+func (rt *Runtime) Mark(name string) {
+	if rt.core.Owned() && rt.observer != nil && rt.observer.trace != nil {
+		rt.observer.trace.Mark(name)
+	}
+}
+
+// A queue is where a callback waited, and a phase is a part of a turn.
+type (
+	queue string
+	phase string
+)
+
+const (
+	queueMain       queue = "main"
+	queueTick       queue = "tick"
+	queueMicrotask  queue = "microtask"
+	queueTimer      queue = "timer"
+	queueImmediate  queue = "immediate"
+	queueIO         queue = "I/O"
+	queueClose      queue = "close"
+	queueBeforeExit queue = "beforeExit"
+	queueExit       queue = "exit"
+
+	phaseNone   phase = ""
+	phaseStart  phase = "start"
+	phasePoll   phase = "poll"
+	phaseCheck  phase = "check"
+	phaseClose  phase = "close"
+	phaseTimers phase = "timers"
+	phaseEnd    phase = "end"
+)
+
+// An observer follows the callbacks of a runtime that is debugged, traced or
+// watched. Other runtimes have a nil one, and pay only for testing that.
+type observer struct {
+	core     *loopcore.Core
+	trace    *tracefile.Writer // or nil
+	watchdog *watchdog         // or nil
+
+	phase    phase
+	depth    int // of callbacks in progress
+	event    cbridge.EventKind
+	source   loopcore.Resource // of the event
+	requests map[cbridge.ID]func()
+	activity runconfig.Activity
+}
+
+func (rt *Runtime) observe(config runconfig.Config) {
+	rt.debug = config.Debug || config.Trace != nil
+	if !rt.debug && config.BlockLimit <= 0 {
+		return
+	}
+	o := &observer{core: rt.core}
+	rt.observer = o
+	if rt.debug {
+		rt.loop.RecordSites()
+		rt.core.Observer = o
+	}
+	if config.Trace != nil {
+		o.trace, o.requests = tracefile.NewWriter(config.Trace, "event loop"), map[cbridge.ID]func(){}
+	}
+	if config.BlockLimit > 0 {
+		o.watchdog = newWatchdog(config.BlockLimit, config.BlockLog)
+	}
+	rt.slowTicks = rt.debug
+}
+
+// finish may be called twice.
+func (o *observer) finish() error {
+	if o == nil {
+		return nil
+	}
+	if o.watchdog != nil {
+		o.watchdog.rest()
+		o.watchdog.logging.Wait()
+	}
+	trace := o.trace
+	if trace == nil {
+		return nil
+	}
+	o.trace, o.requests = nil, nil
+	if err := trace.Close(); err != nil {
+		return fmt.Errorf("nodeish: writing the trace: %w", err)
+	}
+	return nil
+}
+
+// capture returns the scope to store with a timer or immediate.
+func (rt *Runtime) capture() *loopcore.Scope {
+	if rt.debug {
+		return rt.observer.stamp()
+	}
+	return rt.core.Current
+}
+
+// stamp returns the current scope with the present as its origin.
+func (o *observer) stamp() *loopcore.Scope {
+	if o.core.Current == nil {
+		return nil
+	}
+	origin := &loopcore.Origin{Site: o.core.Site()}
+	if o.trace != nil {
+		origin.At = o.trace.Now()
+	}
+	return &loopcore.Scope{Context: o.core.Current.Context, Origin: origin}
+}
+
+// observedMicrotask is kept out of line so that newTask is inlined.
+//
+//go:noinline
+func (rt *Runtime) observedMicrotask(j job) task { return rt.observer.task(queueMicrotask, j) }
+
+func (o *observer) task(q queue, j job) task {
+	if o.trace != nil {
+		j = &tracedJob{o, q, j}
+	}
+	return task{j, o.stamp()}
+}
+
+// A tracedJob spares the queues a test for tracing at each job.
+type tracedJob struct {
+	observer *observer
+	queue    queue
+	job      job
+}
+
+func (j *tracedJob) run() {
+	j.observer.beginSlice(j.queue, string(j.queue), "")
+	defer j.observer.end()
+	j.job.run()
+}
+
+// enterPhase ends the phase in progress, if it is another, and begins p.
+func (o *observer) enterPhase(p phase) {
+	if o != nil {
+		o.tracePhase(p)
+	}
+}
+
+func (o *observer) tracePhase(p phase) {
+	if o.trace == nil || o.phase == p {
+		return
+	}
+	if o.phase != phaseNone {
+		o.trace.End()
+	}
+	if o.phase = p; p != phaseNone {
+		o.trace.Begin("phase", string(p)+" phase", tracefile.Args{})
+	}
+}
+
+// begin precedes a callback, other than a tick or microtask, whose scope is current.
+func (o *observer) begin(q queue) {
+	if o != nil {
+		o.beginCallback(q, string(q), "")
+	}
+}
+
+var eventNames = map[cbridge.EventKind]string{
+	cbridge.EventWake: "post", cbridge.EventLater: "completion",
+	cbridge.EventClosed: " close", cbridge.EventRead: " read", cbridge.EventConnection: " accept",
+}
+
+// beginEvent is begin for a callback of package uv.
+func (o *observer) beginEvent() {
+	q := queueIO
+	if o.event == cbridge.EventClosed {
+		q = queueClose
+	}
+	o.beginCallback(q, o.source.Kind+eventNames[o.event], o.source.Subject)
+}
+
+func (o *observer) beginCallback(q queue, name, subject string) {
+	o.activity.Callbacks++
+	o.core.Cause = ""
+	if o.watchdog != nil && o.depth == 0 {
+		o.watchdog.watch(q, o.core.Current.Site())
+	}
+	o.beginSlice(q, name, subject)
+}
+
+func (o *observer) beginSlice(q queue, name, subject string) {
+	o.depth++
+	if o.trace == nil {
+		return
+	}
+	scope := o.core.Current
+	o.trace.Begin(string(q), name, tracefile.Args{Subject: subject, Site: scope.Site()})
+	if scope.Origin != nil {
+		o.trace.Arrow(scope.Origin.At)
+	}
+}
+
+// end follows a callback, and precedes its checkpoint.
+func (o *observer) end() {
+	if o != nil {
+		o.endSlice()
+	}
+}
+
+func (o *observer) endSlice() {
+	o.depth--
+	if o.trace != nil {
+		o.trace.End()
+	}
+}
+
+// rest follows a checkpoint after which libuv may wait.
+func (o *observer) rest() {
+	if o != nil && o.watchdog != nil {
+		o.watchdog.rest()
+	}
+}
+
+// Capture implements [loopcore.Observer], as do the methods below.
+func (o *observer) Capture() *loopcore.Scope {
+	o.activity.IO++
+	return o.stamp()
+}
+
+func (o *observer) Dispatching(kind cbridge.EventKind, source loopcore.Resource) {
+	o.activity.IO++
+	o.event, o.source = kind, source
+	if kind == cbridge.EventClosed && o.phase != phaseEnd {
+		o.tracePhase(phaseClose)
+	}
+}
+
+func (o *observer) Requested(id cbridge.ID, r loopcore.Resource) {
+	if o.trace == nil {
+		return
+	}
+	category := "request"
+	if r.Class == loopcore.PoolRequest {
+		category = "pool"
+	}
+	o.requests[id] = o.trace.BeginAsync(category, r.Kind, tracefile.Args{Subject: r.Subject, Site: r.Site})
+}
+
+func (o *observer) Completed(id cbridge.ID) {
+	if end := o.requests[id]; end != nil {
+		delete(o.requests, id)
+		end()
+	}
+}
+
+// callback is guard for main and for the listeners of the runtime's end.
+func (rt *Runtime) callback(p phase, q queue, f func()) (returned bool) {
+	rt.observer.enterPhase(p)
+	rt.observer.begin(q)
+	returned = rt.guard(f)
+	rt.observer.end()
+	return returned
+}
