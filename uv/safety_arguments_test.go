@@ -211,6 +211,15 @@ func (r *rig) objectOf(t reflect.Type) any {
 }
 
 func (r *rig) conn() syscall.Conn {
+	c := r.anyConn()
+	// Raw bytes, written to a duplicate, would block a Windows IPC pipe's reader.
+	if kind, _ := uv.KindOf(c); kind == uv.KindPipe && runtime.GOOS == "windows" {
+		return r.osFile()
+	}
+	return c
+}
+
+func (r *rig) anyConn() syscall.Conn {
 	switch r.choose(4) {
 	case 0, 1:
 		type duplicable interface {
