@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
@@ -29,6 +30,16 @@ func Open(rt *nodeish.Runtime, path string, flag int, perm fs.FileMode) *nodeish
 			done(&File{rt: rt, file: file}, err)
 		})
 	})
+}
+
+// Adopt makes a File of a duplicate of file, such as one that [os.Root] opened.
+// The two share a position, and each must be closed.
+func Adopt(rt *nodeish.Runtime, file *os.File) (*File, error) {
+	adopted, err := uv.AdoptFile(rt.Loop(), file)
+	if err != nil {
+		return nil, err
+	}
+	return &File{rt: rt, file: adopted}, nil
 }
 
 // Name returns the path by which the file was opened.
