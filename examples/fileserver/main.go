@@ -1,19 +1,20 @@
-// Fileserver streams the files of a directory over HTTP, on package uv alone. It
-// holds one chunk for each connection, however large the file or slow the client,
-// and refuses a path that leaves the directory, also by a symbolic link.
+// Fileserver serves a directory over HTTP, with content types, ranges, conditional
+// requests and listings. It holds one chunk for each connection, however large the
+// file or slow the client, and refuses a path that leaves the directory, also by a
+// symbolic link.
 //
 //	fileserver [-addr HOST:PORT] [-dir DIR]
 package main
 
 import (
-	"errors"
+	"context"
 	"flag"
 	"fmt"
 	"log"
-	"net"
 	"os"
 
-	"github.com/uvgo-dev/uvgo/uv"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
 )
 
 func main() {
@@ -21,56 +22,24 @@ func main() {
 	dir := flag.String("dir", ".", "`DIR` to serve")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*addr, *dir); err != nil {
-		log.Fatal("fileserver: ", err)
-	}
-}
-
-func run(hostPort, dir string) (err error) {
-	root, err := os.OpenRoot(dir)
+	log.SetPrefix("fileserver: ")
+	root, err := os.OpenRoot(*dir)
 	if err != nil {
-		return err
+		log.Fatal(err)
 	}
-	defer root.Close()
-	loop, err := uv.NewLoop()
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, loop.Close()) }()
-
-	listener, err := bind(loop, hostPort)
-	if err != nil {
-		return err
-	}
-	err = listener.Listen(0, func(conn *uv.TCP, err error) {
-		if err != nil {
-			log.Print(err)
-			return
-		}
-		serve(conn, root)
+	err = nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		var options nodehttp.ServerOptions
+		options.Net.AllowHalfOpen = true // for clients such as nc, which end their side first
+		server := nodehttp.NewServer(rt, options, nodehttp.Async(directory{rt, root}.serve))
+		server.OnError(func(err error) { log.Print(err) })
+		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println("listening on", server.Addr())
+		})
 	})
 	if err != nil {
-		return err
+		log.Fatal(err)
 	}
-	bound, err := listener.LocalAddr()
-	if err != nil {
-		return err
-	}
-	fmt.Println("listening on", bound)
-	return loop.Run()
-}
-
-func bind(loop *uv.Loop, hostPort string) (*uv.TCP, error) {
-	addr, err := net.ResolveTCPAddr("tcp", hostPort)
-	if err != nil {
-		return nil, err
-	}
-	if addr.IP == nil {
-		addr.IP = net.IPv6unspecified
-	}
-	listener, err := uv.NewTCP(loop)
-	if err != nil {
-		return nil, err
-	}
-	return listener, listener.Bind(addr.AddrPort())
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"hash/crc32"
+	"html"
 	"io"
 	"math/rand/v2"
 	"net"
@@ -10,6 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -17,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
+	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
 )
 
 func TestMain(m *testing.M) { uvtest.Main(m, main) }
@@ -56,22 +60,89 @@ func TestAnswers(t *testing.T) {
 		{get("/"), 200, "<p>home"},
 		{get("/empty?query"), 200, ""},
 		{get("/docs/%E4%BD%A0%E5%A5%BD%20%E4%B8%96%E7%95%8C.txt"), 200, "hello"},
-		{"GET /index.html HTTP/1.0\n\n", 200, "<p>home"},
+		{"GET /index.html HTTP/1.0\r\n\r\n", 200, "<p>home"},
 		{"HEAD / HTTP/1.0\r\n\r\n", 200, ""},
 		{get("/missing"), 404, ""},
-		{get("/docs/"), 404, ""},
+		{get("/index.html/below"), 404, ""},
+		{get("/%zz"), 400, ""},
 		{get("/../secret.txt"), 403, ""},
 		{get("/docs/%2e%2e%2f%2e%2e%2fsecret.txt"), 403, ""},
 		{get("/" + strings.ReplaceAll(secret, " ", "%20")), 403, ""},
 		{get("/index.html%00"), 400, ""},
 		{"nonsense\r\n\r\n", 400, ""},
 		{"POST / HTTP/1.0\r\nContent-Length: 1\r\n\r\nx", 405, ""},
-		{get("/" + strings.Repeat("a", maxHead)), 431, ""},
+		{get("/" + strings.Repeat("a", nodehttp.DefaultMaxHeaderBytes)), 431, ""},
 	} {
 		status, body := ask(t, server, c.request)
 		assert.Equal(t, c.status, status, "%.60q", c.request)
 		assert.Equal(t, c.body, body, "%.60q", c.request)
 	}
+}
+
+func fetch(server uvtest.Server, target string, fields ...string) (response *http.Response, body string) {
+	request := uvtest.Must(http.NewRequest(http.MethodGet, "http://"+server.Addr.String()+target, nil))
+	for i := 0; i < len(fields); i += 2 {
+		request.Header.Set(fields[i], fields[i+1])
+	}
+	response = uvtest.Must(http.DefaultClient.Do(request))
+	defer response.Body.Close()
+	return response, string(uvtest.Must(io.ReadAll(response.Body)))
+}
+
+func TestTypesRangesAndConditions(t *testing.T) {
+	server, dir := site(t)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.css"), []byte("0123456789"), 0o644))
+	first, _ := fetch(server, "/a.css")
+	assert.Equal(t, "text/css; charset=utf-8", first.Header.Get("Content-Type"))
+	tag, modified := first.Header.Get("ETag"), first.Header.Get("Last-Modified")
+	for _, c := range []struct {
+		fields       []string
+		status       int
+		extent, body string
+	}{
+		{[]string{"Range", "bytes=2-4"}, 206, "bytes 2-4/10", "234"},
+		{[]string{"Range", "bytes=-2"}, 206, "bytes 8-9/10", "89"},
+		{[]string{"Range", "bytes=7-99", "If-Range", tag}, 206, "bytes 7-9/10", "789"},
+		{[]string{"Range", "bytes=7-", "If-Range", `"old"`}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=0-1,4-5"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=10-"}, 416, "bytes */10", "invalid range: failed to overlap\n"},
+		{[]string{"If-None-Match", tag}, 304, "", ""},
+		{[]string{"If-Modified-Since", modified}, 304, "", ""},
+		{[]string{"If-Match", `"old"`}, 412, "", ""},
+	} {
+		response, body := fetch(server, "/a.css", c.fields...)
+		assert.Equal(t, c.status, response.StatusCode, c.fields)
+		assert.Equal(t, c.extent, response.Header.Get("Content-Range"), c.fields)
+		assert.Equal(t, c.body, body, c.fields)
+	}
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.css"), []byte("changed"), 0o644))
+	_, body := fetch(server, "/a.css", "If-None-Match", tag)
+	assert.Equal(t, "changed", body)
+}
+
+func TestListingEscapesNamesAndItsLinksWork(t *testing.T) {
+	server, dir := site(t)
+	names := []string{"a&b #1 100%.txt", "it's"}
+	if runtime.GOOS != "windows" { // which forbids these characters
+		names = append(names, `<script>"?`, "javascript:alert(1)")
+	}
+	for _, name := range names {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "docs", name), []byte(name), 0o644))
+	}
+	response, page := fetch(server, "/docs")
+	assert.Equal(t, "/docs/", response.Request.URL.Path)
+	assert.Equal(t, "text/html; charset=utf-8", response.Header.Get("Content-Type"))
+	assert.NotContains(t, page, "<script")
+	found := map[string]string{}
+	for _, link := range regexp.MustCompile(`<a href="([^"]*)">([^<]*)</a>`).FindAllStringSubmatch(page, -1) {
+		target := uvtest.Must(response.Request.URL.Parse(html.UnescapeString(link[1])))
+		_, found[html.UnescapeString(link[2])] = fetch(server, target.RequestURI())
+	}
+	want := map[string]string{"你好 世界.txt": "hello"}
+	for _, name := range names {
+		want[name] = name
+	}
+	assert.Equal(t, want, found)
 }
 
 func TestFollowsOnlyLinksThatStayInside(t *testing.T) {

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
+	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
+)
+
+type directory struct {
+	rt   *nodeish.Runtime
+	root *os.Root
+}
+
+func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
+	if req.Method != http.MethodGet && req.Method != http.MethodHead {
+		return reply(res, http.StatusMethodNotAllowed, nodehttp.Field{Name: "Allow", Value: "GET, HEAD"})
+	}
+	target, err := url.ParseRequestURI(req.Target)
+	if err != nil || strings.ContainsRune(target.Path, 0) {
+		return reply(res, http.StatusBadRequest)
+	}
+	name := strings.TrimPrefix(target.Path, "/")
+	asDirectory := name == "" || strings.HasSuffix(name, "/")
+	found, err := nodeish.Go(d.rt, func(context.Context) (entry, error) {
+		if !asDirectory {
+			return d.open(name)
+		}
+		if index, err := d.open(name + "index.html"); !errors.Is(err, fs.ErrNotExist) {
+			return index, err
+		}
+		return d.open(name + ".")
+	}).Await()
+	if err != nil {
+		return reply(res, statusOf(err))
+	}
+	defer found.file.Close()
+	switch {
+	case !found.info.IsDir():
+		file, err := nodefs.Adopt(d.rt, found.file)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return sendFile(req, res, file, found.info)
+	case !asDirectory:
+		return reply(res, http.StatusMovedPermanently, nodehttp.Field{Name: "Location", Value: link(path.Base(name)) + "/"})
+	}
+	page, err := nodeish.Go(d.rt, func(context.Context) ([]byte, error) { return listing(found.file, target.Path) }).Await()
+	if err != nil {
+		return err
+	}
+	return errors.Join(res.SetHeader("Content-Type", "text/html; charset=utf-8"), res.Send(page))
+}
+
+func reply(res *nodehttp.Response, status int, header ...nodehttp.Field) error {
+	return errors.Join(res.WriteHead(status, header), res.Send(nil))
+}
+
+// An entry is an open directory or regular file.
+type entry struct {
+	file *os.File
+	info fs.FileInfo
+}
+
+// open blocks. It lets os.Root find the file, because checking a path and then
+// opening it would leave a moment in which a link could be swapped in.
+func (d directory) open(name string) (entry, error) {
+	// Without O_NONBLOCK, a FIFO would hold the thread until it had a writer.
+	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return entry{}, err
+	}
+	info, err := file.Stat()
+	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return entry{}, errors.Join(fs.ErrNotExist, file.Close())
+	}
+	return entry{file, info}, nil
+}
+
+func statusOf(err error) int {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return http.StatusNotFound
+	case errors.Is(err, syscall.EMFILE):
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusForbidden // os.Root exports no error for a path that escapes
+}
+
+// link begins with "./", so that a colon in the name cannot make a scheme.
+func link(name string) string { return "./" + url.PathEscape(name) }
+
+// listing blocks.
+func listing(dir *os.File, title string) ([]byte, error) {
+	entries, err := dir.ReadDir(0)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	page := fmt.Appendf(nil, "<!doctype html>\n<title>%s</title>\n<h1>%[1]s</h1>\n<ul>\n", html.EscapeString(title))
+	for _, e := range entries {
+		slash := ""
+		if e.IsDir() {
+			slash = "/"
+		}
+		page = fmt.Appendf(page, "<li><a href=\"%s\">%s</a>\n", html.EscapeString(link(e.Name())+slash), html.EscapeString(e.Name()+slash))
+	}
+	return append(page, "</ul>\n"...), err
+}
