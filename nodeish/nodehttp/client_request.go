@@ -28,7 +28,7 @@ type ClientRequest struct {
 	failure  error // in place of the response
 	op       *nodeish.Operation[*ClientResponse]
 
-	reused, heard, awaitsContinue, last bool
+	reused, heard, givenUp, awaitsContinue, last bool
 
 	onInformation emit.List[func(*ClientResponse)]
 }
@@ -76,6 +76,7 @@ func (req *ClientRequest) announce() {
 // is incomplete fails with err, or with [ErrAborted] if that is nil.
 func (req *ClientRequest) Abort(err error) {
 	if !req.socket.Closed() && req.conn.current == req {
+		req.givenUp = true
 		req.conn.fail(cmp.Or(err, ErrAborted))
 	}
 }
@@ -88,7 +89,7 @@ func (req *ClientRequest) Reused() bool { return req.reused }
 // method is idempotent, and the connection ended before any of a response came.
 func (req *ClientRequest) Retryable() bool {
 	idempotent := []string{"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"}
-	return !req.heard && slices.Contains(idempotent, req.method) &&
+	return !req.heard && !req.givenUp && slices.Contains(idempotent, req.method) &&
 		errors.Is(req.failure, ErrAborted) && !errors.Is(req.failure, os.ErrDeadlineExceeded)
 }
 

@@ -152,6 +152,8 @@ func TestWhichConnectionsAreKept(t *testing.T) {
 			req := uvtest.Must(client.Open(url, requestOptions{}).Await())
 			assert.Equal(t, want, req.Reused(), "%q", sent)
 			req.Abort(nil)
+			assert.ErrorIs(t, nodetrace.Reason(req.Response()), nodehttp.ErrAborted)
+			assert.False(t, req.Retryable())
 		}
 	})
 }

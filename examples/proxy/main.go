@@ -1,0 +1,48 @@
+// Proxy is a load-balancing reverse proxy. It streams bodies both ways, drops
+// hop-by-hop fields, takes its backends in turn and skips those that are dead.
+//
+//	proxy [-addr HOST:PORT] -backend HOST:PORT [-backend HOST:PORT]...
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"net"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
+)
+
+func main() {
+	var backends []*backend
+	addr := flag.String("addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
+	flag.Func("backend", "`HOST:PORT` to forward to; may be repeated", func(addr string) error {
+		backends = append(backends, &backend{addr: addr})
+		_, _, err := net.SplitHostPort(addr)
+		return err
+	})
+	flag.Parse()
+	log.SetFlags(0)
+	log.SetPrefix("proxy: ")
+	if len(backends) == 0 {
+		log.Fatal("give at least one -backend HOST:PORT")
+	}
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		var options nodehttp.ClientOptions
+		options.Net.Timeout = silenceTimeout
+		p := &proxy{rt: rt, client: nodehttp.NewClient(rt, options), backends: backends}
+		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{}, nodehttp.Async(p.serve))
+		server.OnError(func(err error) { log.Print(err) })
+		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println("listening on", server.Addr())
+		})
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+}
