@@ -203,7 +203,7 @@ func TestRealpathResolvesDots(t *testing.T) {
 }
 
 func TestSymbolicLinks(t *testing.T) {
-	uvtest.SkipOnWindows(t, "Wine cannot make symbolic links")
+	uvtest.SkipOnWine(t, "Wine cannot make symbolic links")
 	loop, path := uvtest.NewLoop(t), scratchFile(t, "text")
 	r, names, info, link := errorReply(t, loop), replyOf[string](t, loop), replyOf[fs.FileInfo](t, loop), path+".link"
 	r.get(uv.Symlink(loop, scratchName, link, 0, r.takeError))

@@ -44,7 +44,7 @@ func TestFSEventReportsEntriesAndContents(t *testing.T) {
 }
 
 func TestFSEventWatchesSubdirectoriesOrSaysThatItCannot(t *testing.T) {
-	uvtest.SkipOnWindows(t, "under Wine no change arrives from a subdirectory that already exists")
+	uvtest.SkipOnWine(t, "under Wine no change arrives from a subdirectory that already exists")
 	dir, name := uvtest.TempDir(t), filepath.Join("sub", "new")
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "sub"), 0o755))
 	if runtime.GOOS == "darwin" {

@@ -97,7 +97,7 @@ func TestAPipeListenerOnlyAcceptsAndCloses(t *testing.T) {
 }
 
 func TestAPipeNameCanBeBoundOnce(t *testing.T) {
-	uvtest.SkipOnWindows(t, "Wine ignores FILE_FLAG_FIRST_PIPE_INSTANCE")
+	uvtest.SkipOnWine(t, "Wine ignores FILE_FLAG_FIRST_PIPE_INSTANCE")
 	loop, name := uvtest.NewLoop(t), newPipeName(t)
 	first, second := uvtest.Must(uv.NewPipe(loop)), uvtest.Must(uv.NewPipe(loop))
 	defer first.Close(nil)

@@ -33,6 +33,7 @@ func TestMemoryFiguresAgree(t *testing.T) {
 		assert.LessOrEqual(t, available, max(total, uv.ConstrainedMemory()))
 	}
 
+	uvtest.SkipOnQEMU(t, "qemu-user reports a resident size of zero in /proc/self/stat")
 	resident := uvtest.Must(uv.ResidentMemory())
 	assert.Greater(t, resident, uint64(1<<20))
 	assert.Less(t, resident, total)
@@ -107,6 +108,7 @@ func TestSetPriorityReachesEveryThread(t *testing.T) {
 }
 
 func TestSystemInformationWithStdinClosed(t *testing.T) {
+	uvtest.SkipOnQEMU(t, "qemu-user reports a resident size of zero in /proc/self/stat")
 	uvtest.Isolate(t, func() {
 		require.NoError(t, os.Stdin.Close())
 		assert.Positive(t, uvtest.Must(uv.ResidentMemory()))

@@ -157,6 +157,7 @@ func TestUDPOverIPv6(t *testing.T) {
 	_, from = receiveDatagrams(t, dual, 1)
 	assert.Equal(t, fourAddr, from, "an IPv4 peer appears as IPv4")
 
+	uvtest.SkipOnQEMU(t, "qemu-user lacks the option that sets the multicast interface")
 	loopback := netip.IPv6Unspecified().WithZone(strconv.Itoa(loopbackInterface(t).Index))
 	assert.NoError(t, udp.SetMulticastInterface(loopback))
 	assert.ErrorIs(t, udp.SetMulticastInterface(loopback.WithZone("no such thing")), uv.ENODEV)
@@ -202,12 +203,14 @@ func TestUDPOptions(t *testing.T) {
 	assert.NoError(t, udp.SetMulticastTTL(0))
 	assert.ErrorIs(t, udp.SetMulticastTTL(256), uv.EINVAL)
 	assert.NoError(t, udp.SetMulticastLoop(false))
-	assert.NoError(t, udp.SetMulticastInterface(self.Addr()))
 	assert.ErrorIs(t, udp.SetMulticastInterface(netip.IPv6Loopback()), uv.EINVAL)
 	require.NoError(t, udp.SetReceiveBufferSize(20000))
 	assert.Contains(t, []int{20000, 40000}, uvtest.Must(udp.ReceiveBufferSize()))
 	require.NoError(t, udp.SetSendBufferSize(30000))
 	assert.Contains(t, []int{30000, 60000}, uvtest.Must(udp.SendBufferSize()))
+
+	uvtest.SkipOnQEMU(t, "qemu-user lacks the option that sets the multicast interface")
+	assert.NoError(t, udp.SetMulticastInterface(self.Addr()))
 }
 
 func TestUDPMembershipOnLoopback(t *testing.T) {

@@ -68,6 +68,14 @@ func SkipOnWine(t testing.TB, reason string) {
 	}
 }
 
+// SkipOnQEMU skips the test under qemu-user. reason names the gap.
+func SkipOnQEMU(t testing.TB, reason string) {
+	t.Helper()
+	if runtime.GOOS == "linux" && os.Getenv("UVGO_EXEC") != "" {
+		t.Skip(reason)
+	}
+}
+
 // SkipOnWindows skips the test there. reason names the difference.
 func SkipOnWindows(t testing.TB, reason string) {
 	t.Helper()
