@@ -33,6 +33,16 @@ func (r *rig) must(err error) { require.NoError(r.t, err) }
 
 func (r *rig) runUntil(done func() bool) { uvtest.RunUntil(r.t, r.loop, done) }
 
+// completion returns a callback that must run exactly once.
+func (r *rig) completion() func(error) {
+	c := &recordedCall{name: "a request that built the state", owed: 1}
+	r.calls = append(r.calls, c)
+	return func(error) {
+		c.completed++
+		r.inCallback()
+	}
+}
+
 // after extends a state by one step.
 func after[T any](build func(*rig) T, step func(*rig, T)) func(*rig) T {
 	return func(r *rig) T {
@@ -106,10 +116,10 @@ func streamStates[S uv.Stream](kind string, pair func(*rig) (S, S)) []rigState {
 				r.must(tcp.SetSendBufferSize(4096))
 			}
 			for i := 0; i < 64 && s.WriteQueueSize() == 0; i++ {
-				r.must(s.Write(make([]byte, 256<<10), func(error) { r.inCallback() }))
+				r.must(s.Write(make([]byte, 256<<10), r.completion()))
 			}
 		}),
-		with("shutting down", func(r *rig, s, _ S) { r.must(s.Shutdown(func(error) { r.inCallback() })) }),
+		with("shutting down", func(r *rig, s, _ S) { r.must(s.Shutdown(r.completion())) }),
 		with("abandoned", func(_ *rig, _, peer S) { peer.Close(nil) }),
 		with("ended", func(r *rig, s, peer S) {
 			peer.Close(nil)
@@ -125,7 +135,7 @@ func tcpStates() []rigState {
 		r.must(t.Listen(0, func(conn *uv.TCP, _ error) { r.keep(conn); r.inCallback() }))
 	})
 	connectTo := func(r *rig, t, server *uv.TCP) {
-		r.must(t.Connect(uvtest.Must(server.LocalAddr()), func(error) { r.inCallback() }))
+		r.must(t.Connect(uvtest.Must(server.LocalAddr()), r.completion()))
 	}
 	pair := func(r *rig) (*uv.TCP, *uv.TCP) { return uvtest.TCPPair(r.t, r.loop) }
 	return append(streamStates("TCP", pair),
@@ -149,7 +159,7 @@ var rigUDP = after(fresh(uv.NewUDP), func(r *rig, u *uv.UDP) { r.must(u.Bind(uvt
 func udpStates() []rigState {
 	sending := after(rigUDP, func(r *rig, u *uv.UDP) {
 		for range 4 {
-			r.must(u.Send([]byte("hello"), uvtest.Must(u.LocalAddr()), func(error) { r.inCallback() }))
+			r.must(u.Send([]byte("hello"), uvtest.Must(u.LocalAddr()), r.completion()))
 		}
 	})
 	return []rigState{
@@ -183,7 +193,7 @@ func pipeStates() []rigState {
 		listener, name := bind(r, construct, "listener")
 		r.must(listener.Listen(0, func(conn *uv.Pipe, _ error) { accepted(kept(r, conn)); r.inCallback() }))
 		client = made(r, construct)
-		r.must(client.Connect(name, func(error) { r.inCallback() }))
+		r.must(client.Connect(name, r.completion()))
 		return client, listener
 	}
 	pairOf := func(construct func(*uv.Loop) (*uv.Pipe, error)) func(*rig) (*uv.Pipe, *uv.Pipe) {
@@ -219,7 +229,7 @@ func ipcStates(pair func(*rig) (*uv.Pipe, *uv.Pipe)) []rigState {
 		r.must(receiver.ReadStart(func([]byte, error) { r.inCallback() }))
 		tcp := made(r, uv.NewTCP)
 		r.must(tcp.Bind(uvtest.AnyPort))
-		r.must(sender.WriteHandle([]byte("h"), tcp, func(error) { r.inCallback() }))
+		r.must(sender.WriteHandle([]byte("h"), tcp, r.completion()))
 		return sender, receiver
 	}
 	return append(streamStates("IPC pipe", pair),
@@ -240,7 +250,8 @@ func fileStates() []rigState {
 		return d
 	}
 	write := func(r *rig, f *uv.File) uv.Request {
-		return kept(r, uvtest.Must(f.Write([]byte("hello"), func(int, error) { r.inCallback() })))
+		done := r.completion()
+		return kept(r, uvtest.Must(f.Write([]byte("hello"), func(_ int, err error) { done(err) })))
 	}
 	busyFile := after(file, func(r *rig, f *uv.File) { write(r, f); write(r, f) })
 	return []rigState{
