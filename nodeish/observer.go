@@ -102,6 +102,9 @@ func (o *observer) finish() error {
 	if trace == nil {
 		return nil
 	}
+	for _, end := range o.requests { // given up on
+		end()
+	}
 	o.trace, o.requests = nil, nil
 	if err := trace.Close(); err != nil {
 		return fmt.Errorf("nodeish: writing the trace: %w", err)

@@ -3,9 +3,10 @@
 //
 // Usage:
 //
-//	tour [FILE]
+//	tour [-trace FILE] [-svg FILE] [FILE]
 //
 // With no FILE it reads a copy of its own source from a temporary folder.
+// -trace writes the run as JSON for Perfetto, and -svg draws it as a timeline.
 package main
 
 import (
@@ -31,16 +32,42 @@ var source []byte
 
 func main() {
 	log.SetFlags(0)
+	trace := flag.String("trace", "", "write the run to `FILE` as Chrome trace-event JSON")
+	svg := flag.String("svg", "", "draw the run in `FILE` as a timeline")
 	flag.Parse()
 	if flag.NArg() > 1 {
-		log.Fatal("usage: tour [FILE]")
+		log.Fatal("usage: tour [-trace FILE] [-svg FILE] [FILE]")
 	}
-	if err := run(os.Stdout, flag.Arg(0)); err != nil {
+	if err := record(os.Stdout, flag.Arg(0), *trace, *svg); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(out io.Writer, path string) error {
+// record runs the tour, and writes the files that are named.
+func record(out io.Writer, path, tracePath, svgPath string) error {
+	if tracePath == "" && svgPath == "" {
+		return run(out, path)
+	}
+	var trace bytes.Buffer
+	if err := run(out, path, nodeish.WithTrace(&trace)); err != nil {
+		return err
+	}
+	if tracePath != "" {
+		if err := os.WriteFile(tracePath, trace.Bytes(), 0o644); err != nil {
+			return err
+		}
+	}
+	if svgPath == "" {
+		return nil
+	}
+	timeline, err := readTimeline(trace.Bytes())
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(svgPath, timeline.svg(), 0o644)
+}
+
+func run(out io.Writer, path string, options ...nodeish.Option) error {
 	if path == "" {
 		dir, err := os.MkdirTemp("", "tour")
 		if err != nil {
@@ -52,7 +79,7 @@ func run(out io.Writer, path string) error {
 			return err
 		}
 	}
-	return nodeish.Run(context.Background(), func(rt *nodeish.Runtime) { (&tour{rt: rt, out: out}).start(path) })
+	return nodeish.Run(context.Background(), func(rt *nodeish.Runtime) { (&tour{rt: rt, out: out}).start(path) }, options...)
 }
 
 type tour struct {
@@ -62,7 +89,9 @@ type tour struct {
 }
 
 func (t *tour) say(queue, format string, args ...any) {
-	fmt.Fprintf(t.out, "%-10s %s\n", queue, fmt.Sprintf(format, args...))
+	text := fmt.Sprintf(format, args...)
+	t.rt.Mark(text)
+	fmt.Fprintf(t.out, "%-10s %s\n", queue, text)
 }
 
 // ok ends the tour if there is an error.
