@@ -6,8 +6,12 @@ import "github.com/uvgo-dev/uvgo/internal/loopcore"
 // (process.nextTick). Ticks that keep adding ticks starve the loop. Once exit
 // listeners have begun, f is dropped.
 func (rt *Runtime) NextTick(f func()) {
-	if rt.accepts("NextTick", f == nil) {
+	switch {
+	case !rt.accepts("NextTick", f == nil):
+	case rt.slowTicks:
 		rt.queueTick(funcJob(f))
+	default: // queueTick is too large to be inlined
+		rt.ticks.push(task{funcJob(f), rt.core.Current})
 	}
 }
 
@@ -16,15 +20,8 @@ func (rt *Runtime) queueTick(j job) {
 	case !rt.slowTicks:
 		rt.ticks.push(task{j, rt.core.Current})
 	case !rt.ending.exiting:
-		rt.queueObservedTick(j)
+		rt.ticks.push(rt.observer.task(queueTick, j))
 	}
-}
-
-// queueObservedTick is kept out of line so that queueTick's frame stays small.
-//
-//go:noinline
-func (rt *Runtime) queueObservedTick(j job) {
-	rt.ticks.push(rt.observer.task(queueTick, j))
 }
 
 // QueueMicrotask runs f after the waiting ticks, in one queue with promise

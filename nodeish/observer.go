@@ -62,9 +62,8 @@ type observer struct {
 	watchdog *watchdog         // or nil
 
 	phase    phase
-	depth    int // of callbacks in progress
-	event    cbridge.EventKind
-	source   loopcore.Resource // of the event
+	depth    int               // of callbacks in progress
+	source   loopcore.Resource // of the event in hand
 	requests map[cbridge.ID]func()
 	activity runconfig.Activity
 }
@@ -191,10 +190,10 @@ var eventNames = map[cbridge.EventKind]string{
 // beginEvent is begin for a callback of package uv.
 func (o *observer) beginEvent() {
 	q := queueIO
-	if o.event == cbridge.EventClosed {
+	if o.core.Event == cbridge.EventClosed {
 		q = queueClose
 	}
-	o.beginCallback(q, o.source.Kind+eventNames[o.event], o.source.Subject)
+	o.beginCallback(q, o.source.Kind+eventNames[o.core.Event], o.source.Subject)
 }
 
 func (o *observer) beginCallback(q queue, name, subject string) {
@@ -245,10 +244,10 @@ func (o *observer) Capture() *loopcore.Scope {
 	return o.stamp()
 }
 
-func (o *observer) Dispatching(kind cbridge.EventKind, source loopcore.Resource) {
+func (o *observer) Dispatching(source loopcore.Resource) {
 	o.activity.IO++
-	o.event, o.source = kind, source
-	if kind == cbridge.EventClosed && o.phase != phaseEnd {
+	o.source = source
+	if o.core.Event == cbridge.EventClosed && o.phase != phaseEnd {
 		o.tracePhase(phaseClose)
 	}
 }

@@ -106,8 +106,8 @@ func (m *meter) read(s *Stats) {
 
 func (m *meter) update() {
 	if m.loop != nil {
-		m.idle = max(m.idle, time.Duration(m.loop.IdleTime()))
-		m.busy = max(m.busy, time.Since(m.start)-m.idle)
+		m.idle = time.Duration(m.loop.IdleTime())
+		m.busy = max(time.Since(m.start)-m.idle, 0)
 	}
 }
 

@@ -66,6 +66,6 @@ func (t *table) announce(event cbridge.Event) {
 	}
 	t.core.Cause = source.Site
 	if t.core.Observer != nil {
-		t.core.Observer.Dispatching(event.Kind, source)
+		t.core.Observer.Dispatching(source)
 	}
 }

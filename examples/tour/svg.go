@@ -94,10 +94,13 @@ func (t *timeline) drawArrows(c *canvas) {
 		y1, y2 := rowY(arrow[0]), rowY(arrow[1])
 		// An arrow arrives from the side. Within one lane it bows out, past the dots between.
 		bend, gap := x1, -dotRadius-2
-		if x1 == x2 {
+		switch {
+		case x1 == x2:
 			bend -= min(20+6*(arrow[1]-arrow[0]), laneWidth)
-		} else if x1 > x2 {
+		case x1 > x2:
 			gap = -gap
+		default:
+			bend += laneWidth / 3
 		}
 		c.add(`<path d="M%d %dC%d %d %d %d %d %d" fill="none" stroke="#6e7781" marker-end="url(#head)"/>`,
 			x1, y1, bend, y1+(y2-y1)/3, bend, y2, x2+gap, y2)

@@ -98,6 +98,7 @@ func (c *Core) receive(event cbridge.Event) {
 	case cbridge.EventCheck:
 		c.Hook.Check()
 	default:
+		c.Event = event.Kind
 		c.events.Dispatch(event)
 	}
 	c.yielder.count()

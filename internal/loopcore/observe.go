@@ -57,7 +57,7 @@ type Observer interface {
 	// Capture is [Core.Capture], with an Origin added.
 	Capture() *Scope
 	// Dispatching precedes each event. source is zero for the loop's own.
-	Dispatching(kind cbridge.EventKind, source Resource)
+	Dispatching(source Resource)
 	// Requested and Completed bracket a request.
 	Requested(id cbridge.ID, request Resource)
 	Completed(id cbridge.ID)
@@ -71,6 +71,8 @@ type Diagnostics struct {
 	Open [Hold]atomic.Int64
 	// Observer may be set if Debug is.
 	Observer Observer
+	// Event is the kind of the event in hand.
+	Event cbridge.EventKind
 	// Cause is the site of the handle or request whose event is in hand. A
 	// runtime clears it when a callback begins, whose scope then knows better.
 	Cause string
