@@ -51,6 +51,9 @@ var shrunkProgram = regexp.MustCompile(`(?s)seed \d+ differs on node \S+ shrunk:
 
 func TestWrongOrderIsCaught(t *testing.T) {
 	skipUnlessNative(t)
+	if testing.Short() {
+		t.Skip("it compiles nodeish twice more")
+	}
 	for _, m := range mutants {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
