@@ -314,6 +314,7 @@ func (s *Stream) Read(limit int) *nodeish.Promise[[]byte] {
 		op.Settle(nil, io.EOF)
 	case s.is(destroyed):
 		op.Settle(nil, cmp.Or(s.err, ErrPrematureClose))
+		s.set(awaited) // the error has found its reader
 	default:
 		s.awaitRead(pendingRead{op, limit})
 	}

@@ -220,3 +220,11 @@ func TestDataFlowsOnAfterAListenerPanics(t *testing.T) {
 	assert.Equal(t, "ab", got)
 	assert.True(t, ended)
 }
+
+func TestAReadJustAfterDestroyTakesTheError(t *testing.T) {
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		s, feed := stream.NewReadable(rt, stream.Config{})
+		feed.Fail(io.ErrUnexpectedEOF)
+		assert.ErrorIs(t, nodetrace.Reason(s.Read(0)), io.ErrUnexpectedEOF)
+	})
+}
