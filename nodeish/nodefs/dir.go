@@ -1,6 +1,8 @@
 package nodefs
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +12,8 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
+
+const separator = string(os.PathSeparator)
 
 // ReadDir lists a directory, sorted by name (fs.readdir with withFileTypes). An
 // entry's Info method blocks the loop; prefer [Lstat].
@@ -44,7 +48,16 @@ func MkdirTemp(rt *nodeish.Runtime, prefix string) *nodeish.Promise[string] {
 // MkdirAll makes a directory and the parents that it lacks (fs.mkdir with
 // recursive). It succeeds if the directory exists.
 func MkdirAll(rt *nodeish.Runtime, path string, perm fs.FileMode) *nodeish.Promise[nodeish.Void] {
-	return nodeish.Spawn(rt, func() error { return mkdirAll(rt, path, perm) })
+	return inSteps(rt, func() error { return mkdirAll(rt, path, perm) })
+}
+
+// inSteps runs f as an async function. f tells errors apart by their codes, so it
+// would misread a context's cause that is itself a file error.
+func inSteps(rt *nodeish.Runtime, f func() error) *nodeish.Promise[nodeish.Void] {
+	return nodeish.Spawn(rt, func() error {
+		err := f()
+		return cmp.Or(context.Cause(rt.Context()), err)
+	})
 }
 
 func mkdirAll(rt *nodeish.Runtime, path string, perm fs.FileMode) error {
@@ -61,11 +74,8 @@ func mkdirAll(rt *nodeish.Runtime, path string, perm fs.FileMode) error {
 		return nil
 	}
 	// Systems refuse a directory that exists in several ways, such as EROFS.
-	switch info, statErr := Stat(rt, path).Await(); {
-	case statErr == nil && info.IsDir():
+	if info, statErr := Stat(rt, path).Await(); statErr == nil && info.IsDir() {
 		return nil
-	case statErr != nil && rt.Context().Err() != nil:
-		return statErr
 	}
 	return err
 }
@@ -73,7 +83,7 @@ func mkdirAll(rt *nodeish.Runtime, path string, perm fs.FileMode) error {
 // split cuts off the last element. Cleaning the path instead would change what
 // ".." means after a link.
 func split(path string) (parent, base string) {
-	return filepath.Split(strings.TrimRight(path, "/"+string(os.PathSeparator)))
+	return filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 }
 
 // RemoveAll removes path and everything in it (fs.rm with recursive and force). It
@@ -88,7 +98,7 @@ func RemoveAll(rt *nodeish.Runtime, path string) *nodeish.Promise[nodeish.Void] 
 	if base == "" || base == "." || base == ".." {
 		return nodeish.Rejected[nodeish.Void](rt, &fs.PathError{Op: "remove", Path: path, Err: uv.EINVAL})
 	}
-	return nodeish.Spawn(rt, func() error { return removeAll(rt, parent+base) })
+	return inSteps(rt, func() error { return removeAll(rt, parent+base) })
 }
 
 func removeAll(rt *nodeish.Runtime, path string) error {
@@ -110,7 +120,7 @@ func removeAll(rt *nodeish.Runtime, path string) error {
 		return ignoreMissing(err)
 	}
 	for _, entry := range entries {
-		if err := removeAll(rt, path+string(os.PathSeparator)+entry.Name()); err != nil {
+		if err := removeAll(rt, path+separator+entry.Name()); err != nil {
 			return err
 		}
 	}

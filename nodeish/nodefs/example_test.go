@@ -9,6 +9,8 @@ import (
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+	"github.com/uvgo-dev/uvgo/uv"
 )
 
 func Example() {
@@ -33,4 +35,36 @@ func Example() {
 	// Output:
 	// hello
 	// <nil>
+}
+
+func ExampleNewWriteStream() {
+	// replace copies source over target, which is never seen half written.
+	replace := func(rt *nodeish.Runtime, source, target string) error {
+		from := nodefs.NewReadStream(rt, source, nodefs.ReadOptions{})
+		to := nodefs.NewWriteStream(rt, target+".new", nodefs.WriteOptions{Sync: true})
+		if _, err := stream.Pipe(to, from).Await(); err != nil {
+			return err
+		}
+		_, err := nodefs.Rename(rt, target+".new", target).Await()
+		return err
+	}
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		nodeish.Spawn(rt, func() error { return replace(rt, "draft.txt", "final.txt") })
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func ExampleWatchTree() {
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		watcher, err := nodefs.WatchTree(rt, ".")
+		if err != nil {
+			log.Fatal(err)
+		}
+		watcher.OnChange(func(change uv.FSChange) { fmt.Println(change.Name) })
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
 }

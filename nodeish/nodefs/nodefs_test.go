@@ -12,36 +12,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
+	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// async runs f as an async function, and fails if it hangs or leaves a file open.
-func async(t *testing.T, f func(rt *nodeish.Runtime)) {
-	t.Helper()
-	finished := false
-	require.NoError(t, nodeish.Run(t.Context(), func(rt *nodeish.Runtime) {
-		nodeish.Spawn(rt, func() error {
-			f(rt)
-			finished = true
-			return nil
-		})
-		rt.OnExit(func(int) {
-			assert.True(t, finished)
-			assert.Empty(t, loopcore.Of(rt.Loop()).Driver.Resources())
-		})
-	}))
-}
-
-func reason[T any](p *nodeish.Promise[T]) error {
-	_, err := p.Await()
-	return err
-}
-
 func TestWriteStatAndRead(t *testing.T) {
-	path := filepath.Join(uvtest.TempDir(t), "a файл.txt")
+	path := filepath.Join(uvtest.TempDir(t), "a 文件.txt")
 	async(t, func(rt *nodeish.Runtime) {
 		for _, want := range [][]byte{bytes.Repeat([]byte("0123456789a"), 900_000), []byte("shorter"), {}} {
 			data := bytes.Clone(want)
@@ -88,4 +66,46 @@ func TestCancellingInFlightRejectsAndClosesTheFile(t *testing.T) {
 		})
 		assert.ErrorIs(t, reason(written), context.Canceled)
 	})
+}
+
+func TestAppendFileCreatesAndAdds(t *testing.T) {
+	path := tree(t)("log")
+	async(t, func(rt *nodeish.Runtime) {
+		for _, line := range []string{"一\r\n", "", "two\n"} {
+			value(nodefs.AppendFile(rt, path, []byte(line), 0o600))
+		}
+	})
+	assert.Equal(t, "一\r\ntwo\n", contentsOf(path))
+}
+
+func TestReadFileRefusesMoreThanItsLimit(t *testing.T) {
+	uvtest.SkipOnWindows(t, "a file with a hole takes its full size there")
+	path := fileWith(t, "")
+	require.NoError(t, os.Truncate(path, uv.MaxBufferSize+1))
+	async(t, func(rt *nodeish.Runtime) { assert.ErrorIs(t, reason(nodefs.ReadFile(rt, path)), uv.EFBIG) })
+}
+
+func TestCallsAfterTheRuntimeHasEndedChangeNothing(t *testing.T) {
+	path := fileWith(t, "old")
+	var (
+		ended   *nodeish.Runtime
+		file    *nodefs.File
+		watcher *nodefs.Watcher
+	)
+	require.NoError(t, nodeish.Run(t.Context(), func(rt *nodeish.Runtime) {
+		ended, watcher = rt, uvtest.Must(nodefs.WatchTree(rt, filepath.Dir(path)))
+		watcher.Unref()
+		nodefs.Open(rt, path, os.O_RDWR, 0).OnSettled(func(f *nodefs.File, err error) { file = uvtest.Must(f, err) })
+	}))
+	for _, call := range operations {
+		call(ended, path, path+"2")
+	}
+	file.Write([]byte("new"))
+	file.Close()
+	watcher.Ref()
+	watcher.Close()
+	assert.True(t, file.WriteStream(nodefs.WriteOptions{}).Destroyed())
+	_, err := nodefs.Watch(ended, path)
+	require.ErrorIs(t, err, uv.ErrClosed)
+	assert.Equal(t, "old", contentsOf(path))
 }

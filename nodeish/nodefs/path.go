@@ -2,6 +2,7 @@ package nodefs
 
 import (
 	"io/fs"
+	"os"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
@@ -57,10 +58,18 @@ func Rename(rt *nodeish.Runtime, oldPath, newPath string) *nodeish.Promise[nodei
 }
 
 // CopyFile copies a file's contents and permissions (fs.copyFile). It replaces
-// target, unless flags has [uv.CopyExclusive].
+// target, unless flags has [uv.CopyExclusive], and removes it if the copy fails part
+// of the way. A directory is refused with [uv.EISDIR].
 func CopyFile(rt *nodeish.Runtime, source, target string, flags uv.CopyFlag) *nodeish.Promise[nodeish.Void] {
-	return action(rt, func(done func(error)) (uv.Request, error) {
-		return uv.CopyFile(rt.Loop(), source, target, flags, done)
+	return nodeish.Spawn(rt, func() error {
+		// libuv would find this out only once it had emptied the target.
+		if info, err := Stat(rt, source).Await(); err == nil && info.IsDir() {
+			return &os.LinkError{Op: "copy", Old: source, New: target, Err: uv.EISDIR}
+		}
+		_, err := action(rt, func(done func(error)) (uv.Request, error) {
+			return uv.CopyFile(rt.Loop(), source, target, flags, done)
+		}).Await()
+		return err
 	})
 }
 

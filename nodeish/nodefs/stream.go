@@ -66,8 +66,12 @@ func (s *streamFile) destroy(err error, done func(error)) {
 	case s.file == nil || s.keepOpen:
 		done(nil)
 	default:
-		s.file.Close().OnSettled(func(_ nodeish.Void, err error) { done(err) })
+		s.close(done)
 	}
+}
+
+func (s *streamFile) close(done func(error)) {
+	s.file.Close().OnSettled(func(_ nodeish.Void, err error) { done(err) })
 }
 
 // ReadOptions say what a [ReadStream] reads. The zero value reads the whole file.
@@ -192,12 +196,15 @@ type WriteOptions struct {
 type WriteStream struct {
 	stream.Writable
 	target       streamFile
+	byPath       bool
+	syncs        bool
 	offset       int64
 	bytesWritten int64
 }
 
 // NewWriteStream opens a file and writes it (fs.createWriteStream). Writes may
-// begin at once. A failure to open is the stream's error.
+// begin at once. A failure to open is the stream's error. The file is closed
+// before the finish event.
 func NewWriteStream(rt *nodeish.Runtime, path string, options WriteOptions) *WriteStream {
 	s := newWriteStream(rt, path, streamFile{}, options)
 	flag := cmp.Or(options.Flag, os.O_CREATE|os.O_TRUNC)
@@ -217,18 +224,9 @@ func (f *File) WriteStream(options WriteOptions) *WriteStream {
 }
 
 func newWriteStream(rt *nodeish.Runtime, path string, target streamFile, options WriteOptions) *WriteStream {
-	s := &WriteStream{target: target, offset: options.Offset}
+	s := &WriteStream{target: target, offset: options.Offset, syncs: options.Sync, byPath: target.file == nil}
 	s.Writable = stream.NewWritable(rt, stream.Config{
-		Write: s.write, Destroy: s.target.destroy, HighWaterMark: options.HighWaterMark,
-		Final: func(done func(error)) {
-			s.target.use(func(file *uv.File) (uv.Request, error) {
-				if options.Sync {
-					return file.Sync(done)
-				}
-				done(nil)
-				return uv.Request{}, nil
-			})
-		},
+		Write: s.write, Final: s.final, Destroy: s.target.destroy, HighWaterMark: options.HighWaterMark,
 	})
 	s.target.owner = s
 	if options.Offset < 0 {
@@ -252,6 +250,25 @@ func (s *WriteStream) write(p []byte, done func(error)) {
 			return file.WriteAt(part, s.offset+s.bytesWritten, wrote)
 		}
 		return file.Write(part, wrote)
+	})
+}
+
+// final closes a file that nobody else holds, because a pipe ends at the finish
+// event: its caller must hear if closing fails, and may want to execute the file.
+func (s *WriteStream) final(done func(error)) {
+	synced := func(err error) {
+		if err == nil && s.byPath {
+			s.target.close(done)
+		} else {
+			done(err)
+		}
+	}
+	s.target.use(func(file *uv.File) (uv.Request, error) {
+		if s.syncs {
+			return file.Sync(synced)
+		}
+		synced(nil)
+		return uv.Request{}, nil
 	})
 }
 

@@ -50,8 +50,11 @@ func WatchTree(rt *nodeish.Runtime, path string) (*Watcher, error) {
 	if w, err = Watch(rt, path); err != nil {
 		return nil, err
 	}
-	w.below = &subtree{watcher: w, root: path, children: map[string]*subtree{}}
-	if _, err := w.below.scan(); err != nil {
+	w.below = &subtree{watcher: w, children: map[string]*subtree{}}
+	if w.below.root, err = filepath.EvalSymlinks(path); err == nil { // Join would misread ".." after a link
+		_, err = w.below.scan()
+	}
+	if err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -67,7 +70,7 @@ func Poll(rt *nodeish.Runtime, path string, interval time.Duration) (*Watcher, e
 	handle, err := uv.NewFSPoll(rt.Loop(), path, interval, func(_, current fs.FileInfo, err error) {
 		renamed := missing || current == nil
 		missing = current == nil
-		w.changed(uv.FSChange{Name: filepath.Base(path), Renamed: renamed, Changed: !renamed}, ignoreMissing(err))
+		w.changed(uv.FSChange{Name: filepath.Base(path), Renamed: renamed, Changed: !renamed}, ignoreGone(err))
 	})
 	if err != nil {
 		return nil, err

@@ -55,10 +55,19 @@ func (t *subtree) changed(change uv.FSChange, err error) {
 		t.watcher.report(err, change)
 		return
 	}
+	isSelf := t.handle != nil && base == filepath.Base(t.name) && t.children[base] == nil
+	// libuv takes new attributes of a directory for a rename too, and reports them
+	// to the directory's own watch as well as to its parent's.
+	if change.Changed {
+		if !isSelf {
+			t.watcher.report(nil, uv.FSChange{Name: change.Name, Changed: true})
+		}
+		return
+	}
 	info, statErr := os.Lstat(filepath.Join(t.root, change.Name))
 	isDir := statErr == nil && info.IsDir()
 	// libuv reports a directory's own removal as that of an entry with its name.
-	if statErr != nil && t.handle != nil && base == filepath.Base(t.name) && t.children[base] == nil {
+	if statErr != nil && isSelf {
 		if _, err := os.Lstat(filepath.Join(t.root, t.name)); err != nil {
 			return
 		}
@@ -84,7 +93,7 @@ func (t *subtree) close() {
 	}
 }
 
-// ignoreGone forgives a directory that was removed or replaced in the meantime.
+// ignoreGone forgives a path that was removed or replaced in the meantime.
 func ignoreGone(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
