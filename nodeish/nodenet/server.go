@@ -10,6 +10,7 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/internal/share"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -31,6 +32,12 @@ type ServerOptions struct {
 	Backlog int
 	// Bind holds the options for Listen's socket, such as [uv.IPv6Only].
 	Bind []uv.BindOption
+	// Exclusive gives a cluster's worker a listener of its own, not a shared one.
+	Exclusive bool
+	// Handoff, if set, takes over each connection before anything is read from it
+	// (pauseOnConnect), to pass it to another loop or process. The server then makes
+	// no socket, and neither secures nor counts the connection.
+	Handoff func(conn uv.Stream)
 }
 
 var (
@@ -49,7 +56,7 @@ type Server struct {
 	rt       *nodeish.Runtime
 	core     *loopcore.Core
 	options  ServerOptions
-	listener uv.Stream // nil unless listening
+	listener share.Listener // nil unless listening
 
 	connections int
 	handshakes  map[*tlsLayer]struct{}
@@ -76,8 +83,11 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, onConnection func(*So
 // Listen listens on the TCP address "host:port". An empty host means every
 // interface, and port 0 a free one. Unless the host is a name, the server is
 // listening, or has failed to, when Listen returns. It may be tried again after a failure.
+//
+// In a worker of package cluster, Listen and ListenPipe share the address with the
+// other workers, and the outcome always comes later.
 func (s *Server) Listen(address string) *nodeish.Promise[nodeish.Void] {
-	return s.listen(func(bound func(uv.Stream, error)) {
+	return s.listen(share.Request{Address: address}, func(bound func(uv.Stream, error)) {
 		bindAddress(s.rt, uv.NewTCP, address, s.options.Bind, func(tcp *uv.TCP, err error) { bound(tcp, err) })
 	})
 }
@@ -85,7 +95,7 @@ func (s *Server) Listen(address string) *nodeish.Promise[nodeish.Void] {
 // ListenPipe listens on a Unix socket's path, which must not exist and which Close
 // removes, or on a Windows pipe's name.
 func (s *Server) ListenPipe(path string) *nodeish.Promise[nodeish.Void] {
-	return s.listen(func(bound func(uv.Stream, error)) {
+	return s.listen(share.Request{Address: path, Pipe: true}, func(bound func(uv.Stream, error)) {
 		pipe, err := uv.NewPipe(s.rt.Loop())
 		if err == nil {
 			if err = pipe.Bind(path); err != nil {
@@ -96,7 +106,7 @@ func (s *Server) ListenPipe(path string) *nodeish.Promise[nodeish.Void] {
 	})
 }
 
-func (s *Server) listen(bind func(bound func(uv.Stream, error))) *nodeish.Promise[nodeish.Void] {
+func (s *Server) listen(request share.Request, bind func(bound func(uv.Stream, error))) *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](s.rt)
 	if err := s.checkIdle(); err != nil {
 		op.Settle(nodeish.Void{}, err)
@@ -105,6 +115,11 @@ func (s *Server) listen(bind func(bound func(uv.Stream, error))) *nodeish.Promis
 		return op.Promise()
 	}
 	s.binding = true
+	if worker := share.Of(s.core); worker.Listen != nil && !s.options.Exclusive {
+		request.Backlog, request.Bind = s.options.Backlog, s.options.Bind
+		worker.Listen(request, func(conn uv.Stream) { s.accepted(conn, nil) }, func(l share.Listener, err error) { s.joined(op, l, err) })
+		return op.Promise()
+	}
 	bind(func(listener uv.Stream, err error) {
 		s.binding = false
 		if err == nil && op.Pending() {
@@ -115,6 +130,19 @@ func (s *Server) listen(bind func(bound func(uv.Stream, error))) *nodeish.Promis
 		op.Settle(nodeish.Void{}, err)
 	})
 	return op.Promise()
+}
+
+// joined takes a cluster's answer to Listen.
+func (s *Server) joined(op *nodeish.Operation[nodeish.Void], listener share.Listener, err error) {
+	s.binding = false
+	if err == nil {
+		if err = s.checkIdle(); err == nil && op.Pending() {
+			s.setListener(listener)
+		} else {
+			listener.Close(nil)
+		}
+	}
+	op.Settle(nodeish.Void{}, err)
 }
 
 func (s *Server) checkIdle() error {
@@ -148,16 +176,23 @@ func (s *Server) Serve(listener uv.Stream) error {
 		}
 	}
 	if err != nil {
-		if listener != s.listener {
+		if share.Listener(listener) != s.listener {
 			listener.Close(nil)
 		}
 		return err
 	}
+	s.setListener(listener)
+	return nil
+}
+
+func (s *Server) setListener(listener share.Listener) {
 	s.listener = listener
 	if s.unreferenced {
 		listener.Unref()
 	}
-	return nil
+	if worker := share.Of(s.core); worker.Listening != nil {
+		worker.Listening(s, listener)
+	}
 }
 
 func (s *Server) accepted(conn uv.Stream, err error) {
@@ -180,6 +215,8 @@ func (s *Server) Accept(conn uv.Stream) error {
 	case !s.core.Owned() || s.closing:
 		conn.Close(nil)
 		return ErrServerClosed
+	case s.options.Handoff != nil:
+		s.options.Handoff(conn)
 	case limit > 0 && s.connections >= limit:
 		peer := addressOf(conn, (*uv.TCP).RemoteAddr)
 		conn.Close(nil)
@@ -279,7 +316,14 @@ func (s *Server) closeIfDrained() {
 func (s *Server) Listening() bool { return s.core.Owned() && s.listener != nil }
 
 // Addr returns the TCP address on which the server is listening, or else zero.
-func (s *Server) Addr() netip.AddrPort { return addressOf(s.listener, (*uv.TCP).LocalAddr) }
+func (s *Server) Addr() (addr netip.AddrPort) {
+	if tcp, ok := s.listener.(interface {
+		LocalAddr() (netip.AddrPort, error)
+	}); ok {
+		addr, _ = tcp.LocalAddr() // zero says that there is none
+	}
+	return addr
+}
 
 // Connections returns the number of open connections (getConnections).
 func (s *Server) Connections() int {
