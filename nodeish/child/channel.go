@@ -1,0 +1,304 @@
+package child
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// ErrDisconnected means that a channel is closed, or closing (ERR_IPC_CHANNEL_CLOSED).
+var ErrDisconnected = errors.New("child: the channel is disconnected")
+
+// A Message is what a [Channel] receives.
+type Message[T any] struct {
+	Value T
+	// Handle came with the value, or is nil. The receiver must see that it is closed.
+	Handle uv.Handle
+}
+
+// A Channel joins a parent and a forked child. It sends values of type S and
+// receives values of type R, in order and encoded by encoding/json. Messages wait
+// until something listens or asks for them; past 4 MiB of them, so does the sender.
+type Channel[S, R any] struct {
+	rt    *nodeish.Runtime
+	ctx   context.Context // of its listeners, whoever restarts reading
+	pipe  pipeChannel
+	ended func()
+
+	partial          frame
+	inbox            []frame
+	inboxSize        int
+	receivers        []*nodeish.Operation[Message[R]]
+	unsent           int // writes that have yet to complete
+	reading, closing bool
+	dropping         bool // Disconnect has been called
+
+	onMessage    emit.List[func(Message[R])]
+	onError      emit.List[func(error)]
+	onDisconnect emit.List[func()]
+}
+
+// pipeChannel is the part of a channel that its process sees.
+type pipeChannel struct {
+	*uv.Pipe
+	explicit bool // Ref or Unref has been called
+	ended    bool
+}
+
+func (p *pipeChannel) setRef(referenced bool) {
+	p.refIf(referenced)
+	p.explicit = true
+}
+
+func (p *pipeChannel) refIf(referenced bool) {
+	if referenced {
+		p.Ref()
+	} else {
+		p.Unref()
+	}
+}
+
+func newChannel[S, R any](rt *nodeish.Runtime, pipe *uv.Pipe, ended func()) *Channel[S, R] {
+	c := &Channel[S, R]{rt: rt, ctx: rt.Context(), pipe: pipeChannel{Pipe: pipe}, ended: ended}
+	c.demandChanged()
+	return c
+}
+
+// Send sends value. The promise is fulfilled once the system has taken it, so a
+// sender that awaits it never runs far ahead. It rejects with [ErrDisconnected] if
+// the other side has gone. Cancelling it does not take the message back.
+func (c *Channel[S, R]) Send(value S) *nodeish.Promise[nodeish.Void] {
+	return c.send(value, markPlain, c.pipe.Write)
+}
+
+// SendHandle is like Send, and passes a duplicate of h along. h may be closed as soon
+// as SendHandle returns; [uv.Pipe.WriteHandle] says what it can be. Nothing should
+// have read from a connection: see Handoff in nodenet.ServerOptions.
+func (c *Channel[S, R]) SendHandle(value S, h uv.Handle) *nodeish.Promise[nodeish.Void] {
+	return c.send(value, markHandle, func(p []byte, done func(error)) error { return c.pipe.WriteHandle(p, h, done) })
+}
+
+func (c *Channel[S, R]) send(value S, mark byte, write func([]byte, func(error)) error) *nodeish.Promise[nodeish.Void] {
+	op := nodeish.NewOperation[nodeish.Void](c.rt)
+	if !c.Connected() {
+		op.Settle(nodeish.Void{}, ErrDisconnected)
+	}
+	if !op.Pending() {
+		return op.Promise()
+	}
+	p, err := json.Marshal(value)
+	if err == nil {
+		p, err = encodeFrame(mark, p)
+	}
+	if err == nil {
+		err = write(p, func(err error) {
+			op.Settle(nodeish.Void{}, sendError(err))
+			if c.unsent--; c.unsent == 0 && c.closing {
+				c.close()
+			}
+		})
+	}
+	if err == nil {
+		c.unsent++
+	} else {
+		op.Settle(nodeish.Void{}, sendError(err))
+	}
+	return op.Promise()
+}
+
+func sendError(err error) error {
+	if meansGone(err) || errors.Is(err, uv.ECANCELED) {
+		return fmt.Errorf("%w: %w", ErrDisconnected, err)
+	}
+	return err
+}
+
+// meansGone allows for a peer that closes with messages unread, which is a reset.
+func meansGone(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, uv.EPIPE) || errors.Is(err, uv.ECONNRESET)
+}
+
+func (c *Channel[S, R]) received(p []byte, err error) {
+	for len(p) > 0 && err == nil {
+		p, err = c.partial.fill(p, c.pipe.Pipe)
+		switch {
+		case err != nil || !c.partial.complete():
+		case c.dropping:
+			c.partial.discard()
+		default:
+			c.inbox, c.inboxSize = append(c.inbox, c.partial), c.inboxSize+len(c.partial.bytes)
+			c.partial = frame{}
+			c.rt.NextTick(c.deliver)
+		}
+	}
+	if err != nil {
+		c.broke(err)
+	} else if c.inboxSize >= mostKept && !c.wanted() {
+		c.reading = false
+		c.pipe.ReadStop()
+	}
+}
+
+func (c *Channel[S, R]) broke(err error) {
+	c.close()
+	if !meansGone(err) {
+		c.rt.NextTick(func() { flow.EmitError(c.rt, &c.onError, err) })
+	}
+}
+
+func (c *Channel[S, R]) wanted() bool { return c.onMessage.Len()+len(c.receivers) > 0 }
+
+// deliver hands out one message. As in Node, each has a tick of its own.
+func (c *Channel[S, R]) deliver() {
+	if len(c.inbox) == 0 || !c.wanted() {
+		return
+	}
+	next := c.inbox[0]
+	c.inbox[0], c.inbox, c.inboxSize = frame{}, c.inbox[1:], c.inboxSize-len(next.bytes)
+	defer c.demandChanged()
+	var m Message[R]
+	if err := json.Unmarshal(next.body(), &m.Value); err != nil {
+		next.discard()
+		c.rt.NextTick(c.deliver)
+		flow.EmitError(c.rt, &c.onError, fmt.Errorf("child: decode a message: %w", err))
+		return
+	}
+	if next.lost == nil {
+		m.Handle = next.handle
+	} else {
+		flow.EmitError(c.rt, &c.onError, fmt.Errorf("child: a message's handle was lost: %w", next.lost))
+	}
+	if len(c.receivers) > 0 {
+		c.receivers[0].Settle(m, nil)
+		c.receivers = c.receivers[1:]
+	}
+	for f := range c.onMessage.All() {
+		f(m)
+	}
+}
+
+// demandChanged brings reading and the loop's life into line with who is waiting.
+func (c *Channel[S, R]) demandChanged() {
+	if c.pipe.ended && len(c.inbox) == 0 {
+		for _, op := range c.receivers {
+			op.Settle(Message[R]{}, io.EOF)
+		}
+		c.receivers = nil
+	}
+	if !c.pipe.explicit {
+		c.pipe.refIf(c.wanted() || c.onDisconnect.Len() > 0)
+	}
+	if !c.reading && c.inboxSize < mostKept && c.pipe.Readable() {
+		c.reading = true
+		c.rt.RunWith(c.ctx, c.read)
+	}
+}
+
+func (c *Channel[S, R]) read() {
+	if err := c.pipe.ReadStart(c.received); err != nil {
+		c.broke(err)
+	}
+}
+
+// Receive returns a promise for the next message. It rejects with [io.EOF] once the
+// channel is disconnected and no message is left. One that its context cancels
+// consumes nothing.
+func (c *Channel[S, R]) Receive() *nodeish.Promise[Message[R]] {
+	op := nodeish.NewOperation[Message[R]](c.rt)
+	if op.Pending() {
+		c.receivers = append(c.receivers, op)
+		op.OnCancel(func() {
+			c.receivers = slices.DeleteFunc(c.receivers, func(other *nodeish.Operation[Message[R]]) bool { return other == op })
+			c.demandChanged()
+		})
+		c.deliverSoon(1)
+		c.demandChanged()
+	}
+	return op.Promise()
+}
+
+func (c *Channel[S, R]) deliverSoon(most int) {
+	c.rt.RunWith(c.ctx, func() {
+		for range min(most, len(c.inbox)) {
+			c.rt.NextTick(c.deliver)
+		}
+	})
+}
+
+// Connected reports whether messages can still be sent.
+func (c *Channel[S, R]) Connected() bool { return loopcore.Of(c.rt.Loop()).Owned() && !c.closing }
+
+// Disconnect closes the channel once what was sent has gone, and drops the
+// messages that wait. Both sides then get the disconnect event. It may be called twice.
+func (c *Channel[S, R]) Disconnect() {
+	if !loopcore.Of(c.rt.Loop()).Owned() {
+		return
+	}
+	c.closing, c.dropping = true, true
+	for i := range c.inbox {
+		c.inbox[i].discard()
+	}
+	c.inbox, c.inboxSize = nil, 0
+	c.demandChanged() // the other side may be waiting to send before it reads
+	if c.unsent == 0 {
+		c.close()
+	}
+}
+
+func (c *Channel[S, R]) close() {
+	if c.pipe.Closing() {
+		return
+	}
+	c.closing = true
+	c.partial.discard()
+	c.pipe.Close(func() {
+		c.pipe.ended = true
+		c.demandChanged()
+		defer c.ended()
+		flow.Emit(&c.onDisconnect)
+	})
+}
+
+// Ref makes the channel keep the loop alive until it is disconnected, as a
+// parent's end does at first.
+func (c *Channel[S, R]) Ref() { c.pipe.setRef(true) }
+
+// Unref lets the loop end although the channel is connected and has listeners.
+func (c *Channel[S, R]) Unref() { c.pipe.setRef(false) }
+
+// OnMessage calls f with each message, those that have been waiting too.
+func (c *Channel[S, R]) OnMessage(f func(Message[R])) (remove func()) {
+	remove = c.tracked(flow.Listen(c.rt, &c.onMessage, f, f == nil))
+	c.deliverSoon(len(c.inbox))
+	return remove
+}
+
+// OnDisconnect calls f once the channel has closed, from either side or because
+// the other process has ended. It follows the last message.
+func (c *Channel[S, R]) OnDisconnect(f func()) (remove func()) {
+	return c.tracked(flow.Listen(c.rt, &c.onDisconnect, f, f == nil))
+}
+
+func (c *Channel[S, R]) tracked(remove func()) func() {
+	c.demandChanged()
+	return func() {
+		remove()
+		c.demandChanged()
+	}
+}
+
+// OnError calls f when a message does not decode as an R, and is skipped; when its
+// handle is lost for want of descriptors, and it comes without; or when reading
+// fails, which disconnects. With no listener the error is uncaught.
+func (c *Channel[S, R]) OnError(f func(err error)) (remove func()) {
+	return flow.Listen(c.rt, &c.onError, f, f == nil)
+}

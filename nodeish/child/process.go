@@ -1,0 +1,224 @@
+// Package child is Node's child_process: [Spawn] starts a program and streams its
+// input and output, [Run] collects the output, and [Fork] starts this program
+// again with a channel for messages. No shell is used unless it is asked for.
+//
+// Everything here belongs to its runtime's loop. Errors are those of package uv,
+// so they match [uv.ENOENT] and the like. Each On… method returns a function that
+// removes the listener.
+package child
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// A Process is a child process. Its exit event says that it has ended, and its
+// close event that its output has too. It needs no closing.
+type Process struct {
+	rt         *nodeish.Runtime
+	handle     *uv.Process
+	killSignal os.Signal
+	unwatch    func()
+
+	sockets []*nodenet.Socket // by descriptor
+	outputs [3]*output        // likewise
+	channel *pipeChannel      // nil unless forked
+
+	status         uv.ExitStatus
+	exited, closed bool
+	waiters        []*nodeish.Operation[uv.ExitStatus]
+
+	onExit, onClose emit.List[func(uv.ExitStatus)]
+}
+
+// Spawn starts the program args[0], with the other args as its arguments. A name
+// without a separator is looked up in PATH. If Spawn fails there is no child.
+//
+// The child gets [Options.KillSignal] when the current context ends. Otherwise
+// the end of the runtime leaves it running, as in Node.
+func Spawn(rt *nodeish.Runtime, args []string, options Options) (*Process, error) {
+	if options.Stdio == nil {
+		options.Stdio = []uv.Stdio{uv.StdioInput(), uv.StdioOutput(), uv.StdioOutput()}
+	}
+	return spawn(rt, args, &options, len(options.Stdio))
+}
+
+// spawn makes streams of the pipes among the child's first descriptors.
+func spawn(rt *nodeish.Runtime, args []string, options *Options, descriptors int) (*Process, error) {
+	ctx := rt.Context()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	native, err := options.native(args)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{rt: rt, killSignal: options.killSignal(), sockets: make([]*nodenet.Socket, descriptors)}
+	if p.handle, err = uv.Spawn(rt.Loop(), native, p.exit); err != nil {
+		return nil, err
+	}
+	for fd := range descriptors {
+		switch pipe := p.handle.Pipe(fd); {
+		case pipe == nil:
+		case (fd == 1 || fd == 2) && pipe.Readable():
+			p.outputs[fd] = newOutput(rt, pipe, p.closeIfDone)
+		default:
+			p.sockets[fd] = nodenet.NewSocket(rt, pipe, nodenet.SocketOptions{})
+		}
+	}
+	p.watch(ctx)
+	return p, nil
+}
+
+func (p *Process) watch(ctx context.Context) {
+	ended := p.rt.OnContextDone(ctx, p.abort)
+	exiting := p.rt.OnExit(func(int) { // the end of Run's own context shows only here
+		if ctx.Err() != nil {
+			p.abort()
+		}
+	})
+	p.unwatch = func() {
+		ended()
+		exiting()
+	}
+}
+
+func (p *Process) abort() {
+	if err := p.Kill(nil); err != nil && !errors.Is(err, uv.ESRCH) {
+		_ = p.Kill(os.Kill) // the signal was one that this system cannot send
+	}
+}
+
+func (p *Process) exit(status uv.ExitStatus) {
+	p.status, p.exited = status, true
+	p.unwatch()
+	p.handle.Close(nil)
+	if stdin := p.Stdin(); stdin != nil {
+		stdin.Destroy(nil)
+	}
+	for _, o := range p.outputs {
+		if o != nil {
+			o.readToEnd()
+		}
+	}
+	defer p.closeIfDone()
+	for f := range p.onExit.All() {
+		f(status)
+	}
+}
+
+func (p *Process) closeIfDone() {
+	if p.closed || !p.exited || p.channel != nil && !p.channel.ended {
+		return
+	}
+	for _, o := range p.outputs {
+		if o != nil && !o.done() {
+			return
+		}
+	}
+	p.closed = true
+	for _, op := range p.waiters {
+		op.Settle(p.status, nil)
+	}
+	p.waiters = nil
+	for f := range p.onClose.All() {
+		f(p.status)
+	}
+}
+
+// owned reports whether the runtime is open, and panics on a foreign goroutine.
+func (p *Process) owned() bool { return loopcore.Of(p.rt.Loop()).Owned() }
+
+// PID returns the child's process id, even after it has exited.
+func (p *Process) PID() int { return p.handle.PID() }
+
+// Stdin returns the child's input, or nil if that is not a pipe. It is destroyed
+// when the child exits. As in Node, a write to a child that has closed its input
+// is an error that needs handling.
+func (p *Process) Stdin() stream.Writable {
+	if socket := p.Pipe(0); socket != nil {
+		return socket
+	}
+	return nil
+}
+
+// Stdout returns the child's output, or nil if that is not a pipe. A child that
+// fills the buffers waits for them to be read. What is unread when it exits stays
+// readable.
+func (p *Process) Stdout() stream.Readable { return p.outputs[1].stream() }
+
+// Stderr is like Stdout, for the child's descriptor 2.
+func (p *Process) Stderr() stream.Readable { return p.outputs[2].stream() }
+
+// Pipe returns the pipe that [Options.Stdio] made for the child's descriptor fd,
+// from 3 up, or nil. The caller must read it to its end or destroy it; the close
+// event does not wait for that.
+func (p *Process) Pipe(fd int) *nodenet.Socket {
+	if fd < 0 || fd >= len(p.sockets) {
+		return nil
+	}
+	return p.sockets[fd]
+}
+
+// Kill sends sig to the child, or [Options.KillSignal] if sig is nil. It fails
+// with [uv.ESRCH] once the child has exited. See [uv.Process.Kill] for Windows.
+func (p *Process) Kill(sig os.Signal) error {
+	if p.owned() && p.exited {
+		return &uv.OpError{Op: "kill", Err: uv.ESRCH}
+	}
+	if sig == nil {
+		sig = p.killSignal
+	}
+	return p.handle.Kill(sig)
+}
+
+// Wait returns a promise for the child's status, which is fulfilled with the close
+// event, whatever the status is. Cancelling it leaves the child alone.
+func (p *Process) Wait() *nodeish.Promise[uv.ExitStatus] {
+	op := nodeish.NewOperation[uv.ExitStatus](p.rt)
+	if p.closed {
+		op.Settle(p.status, nil)
+	} else if op.Pending() {
+		p.waiters = append(p.waiters, op)
+	}
+	return op.Promise()
+}
+
+// Ref undoes Unref.
+func (p *Process) Ref() { p.setRef(uv.Handle.Ref, true) }
+
+// Unref lets the loop end although the child is running and its pipes are open.
+func (p *Process) Unref() { p.setRef(uv.Handle.Unref, false) }
+
+func (p *Process) setRef(set func(uv.Handle), referenced bool) {
+	set(p.handle)
+	for fd := range p.sockets {
+		if pipe := p.handle.Pipe(fd); pipe != nil {
+			set(pipe)
+		}
+	}
+	if p.channel != nil {
+		p.channel.setRef(referenced)
+	}
+}
+
+// OnExit calls f when the child has ended. More output may still come.
+func (p *Process) OnExit(f func(uv.ExitStatus)) (remove func()) {
+	return flow.Listen(p.rt, &p.onExit, f, f == nil)
+}
+
+// OnClose calls f after the exit event, once all output and messages have
+// arrived. It waits for an output stream that is paused, and for other processes
+// that have inherited the child's output.
+func (p *Process) OnClose(f func(uv.ExitStatus)) (remove func()) {
+	return flow.Listen(p.rt, &p.onClose, f, f == nil)
+}
