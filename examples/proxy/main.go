@@ -1,7 +1,8 @@
 // Proxy is a load-balancing reverse proxy. It streams bodies both ways, drops
 // hop-by-hop fields, takes its backends in turn and skips those that are dead.
+// SIGINT and SIGTERM stop it gracefully. With workers, SIGHUP replaces them one by one.
 //
-//	proxy [-addr HOST:PORT] -backend HOST:PORT [-backend HOST:PORT]...
+//	proxy [-addr HOST:PORT] [-workers N] -backend HOST:PORT [-backend HOST:PORT]...
 package main
 
 import (
@@ -12,12 +13,14 @@ import (
 	"net"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/cluster"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
 )
 
 func main() {
 	var backends []*backend
 	addr := flag.String("addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
+	workers := flag.Int("workers", 0, "serve from `N` worker processes, not from this one")
 	flag.Func("backend", "`HOST:PORT` to forward to; may be repeated", func(addr string) error {
 		backends = append(backends, &backend{addr: addr})
 		_, _, err := net.SplitHostPort(addr)
@@ -29,7 +32,10 @@ func main() {
 	if len(backends) == 0 {
 		log.Fatal("give at least one -backend HOST:PORT")
 	}
-	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+	cores := cluster.Options{Workers: *workers, Primary: func(primary *cluster.Primary) {
+		primary.OnListening(func(address string) { fmt.Println("listening on", address) })
+	}}
+	err := cluster.Run(context.Background(), cores, func(rt *nodeish.Runtime) {
 		var options nodehttp.ClientOptions
 		options.Net.Timeout = silenceTimeout
 		p := &proxy{rt: rt, client: nodehttp.NewClient(rt, options), backends: backends}
@@ -39,7 +45,6 @@ func main() {
 			if err != nil {
 				log.Fatal(err)
 			}
-			fmt.Println("listening on", server.Addr())
 		})
 	})
 	if err != nil {

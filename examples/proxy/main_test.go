@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,7 +26,11 @@ import (
 func TestMain(m *testing.M) { uvtest.Main(m, main) }
 
 func start(t *testing.T, handlers ...http.HandlerFunc) (proxy uvtest.Server, url string, backends []*httptest.Server) {
-	args := []string{"-addr", "127.0.0.1:0"}
+	return startWith(t, "0", handlers...)
+}
+
+func startWith(t *testing.T, workers string, handlers ...http.HandlerFunc) (proxy uvtest.Server, url string, backends []*httptest.Server) {
+	args := []string{"-addr", "127.0.0.1:0", "-workers", workers}
 	for _, handler := range handlers {
 		b := httptest.NewServer(handler)
 		t.Cleanup(b.Close)
@@ -61,6 +67,18 @@ func TestBalancesAndSkipsTheDead(t *testing.T) {
 	backends[0].Close()
 	backends[2].Close()
 	assert.Equal(t, map[string]int{"502 Bad Gateway\n": 6}, count())
+}
+
+func TestEachWorkerProxiesItsShare(t *testing.T) {
+	uvtest.SkipOnQEMU(t, "a program cannot start itself without the emulator")
+	// A worker keeps its connection to the backend, so the peer's port tells which it is.
+	_, url, _ := startWith(t, "3", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RemoteAddr) })
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	answers := map[string]int{}
+	for range 12 {
+		answers[text(client.Get(url))]++
+	}
+	assert.Equal(t, []int{4, 4, 4}, slices.Collect(maps.Values(answers)), "%v", answers)
 }
 
 func TestBodyReachesTheBackendAfterADeadOne(t *testing.T) {

@@ -1,0 +1,161 @@
+package cluster
+
+import (
+	"context"
+	"net/netip"
+
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/internal/share"
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// An agent is the cluster's part on the loop that runs the main function.
+type agent struct {
+	rt   *nodeish.Runtime
+	id   int
+	send func(message) // nil if there are no workers
+
+	standIns   map[int]*standIn
+	lastServer int
+	servers    map[share.Server]struct{}
+	stopping   bool
+	onStop     emit.List[func()]
+}
+
+func agentOf(rt *nodeish.Runtime) *agent {
+	core := loopcore.Of(rt.Loop())
+	if !core.Owned() {
+		return &agent{}
+	}
+	return loopcore.Local(core, func() *agent {
+		return &agent{rt: rt, standIns: map[int]*standIn{}, servers: map[share.Server]struct{}{}}
+	})
+}
+
+func startAgent(rt *nodeish.Runtime, id int, send func(message)) *agent {
+	a := agentOf(rt)
+	a.id, a.send = id, send
+	*share.Of(loopcore.Of(rt.Loop())) = share.Hooks{Listen: a.listen, Listening: a.track}
+	return a
+}
+
+// WorkerID returns the [Worker.ID] of the worker that rt belongs to, or else zero.
+func WorkerID(rt *nodeish.Runtime) int { return agentOf(rt).id }
+
+// OnStop calls f when the worker that rt belongs to is told to stop, just after its
+// servers' Close. The worker ends once nothing keeps its loop alive, so f should end
+// what else does, such as intervals and connections that would stay for ever.
+func OnStop(rt *nodeish.Runtime, f func()) (remove func()) {
+	return flow.Listen(rt, &agentOf(rt).onStop, f, f == nil)
+}
+
+func (a *agent) track(server share.Server, _ share.Listener) {
+	a.servers[server] = struct{}{}
+	server.OnClosing(func() { delete(a.servers, server) })
+	if a.stopping {
+		server.Close()
+	}
+}
+
+func (a *agent) stop() {
+	if a.stopping {
+		return
+	}
+	a.stopping = true
+	if a.send != nil {
+		a.send(message{Kind: leaving})
+	}
+	for server := range a.servers {
+		server.Close()
+	}
+	flow.Emit(&a.onStop)
+}
+
+func (a *agent) listen(request share.Request, accept func(uv.Stream), done func(share.Listener, error)) {
+	a.lastServer++
+	s := &standIn{agent: a, id: a.lastServer, ctx: a.rt.Context(), accept: accept, done: done}
+	a.standIns[s.id] = s
+	s.Ref()
+	a.send(message{Kind: askListen, Server: s.id, Request: &request})
+}
+
+// receive takes conn over. It is nil unless one came, and was not lost on the way.
+func (a *agent) receive(m message, conn uv.Stream) {
+	s := a.standIns[m.Server]
+	switch {
+	case m.Kind == askStop:
+		a.stop()
+	case m.Kind == listenResult && m.Err != nil:
+		s.forget()
+		a.rt.RunWith(s.ctx, func() { s.done(nil, m.Err) })
+	case m.Kind == listenResult:
+		s.addr = m.Addr
+		a.rt.RunWith(s.ctx, func() { s.done(s, nil) })
+	case m.Kind == newConn:
+		a.take(m.Conn, conn, s)
+	}
+}
+
+// take answers before anything is read, so the primary never passes on a connection
+// that has been used.
+func (a *agent) take(id int, conn uv.Stream, s *standIn) {
+	if s == nil {
+		a.send(message{Kind: refusedConn, Conn: id})
+	} else {
+		a.send(message{Kind: tookConn, Conn: id})
+	}
+	switch {
+	case conn == nil:
+	case s == nil || !conn.Readable(): // or it was reset on the way
+		conn.Close(nil)
+	default:
+		a.rt.RunWith(s.ctx, func() { s.accept(conn) })
+	}
+}
+
+// A standIn is a worker's share in one of the primary's listeners.
+type standIn struct {
+	agent   *agent
+	id      int
+	ctx     context.Context
+	addr    netip.AddrPort
+	accept  func(uv.Stream)
+	done    func(share.Listener, error)
+	release func() // nil unless it keeps the loop alive
+}
+
+func (s *standIn) LocalAddr() (netip.AddrPort, error) {
+	if !loopcore.Of(s.agent.rt.Loop()).Owned() {
+		return netip.AddrPort{}, nodeish.ErrClosed
+	}
+	return s.addr, nil
+}
+
+func (s *standIn) Ref() {
+	if s.release == nil {
+		s.release = s.agent.rt.Hold()
+	}
+}
+
+func (s *standIn) Unref() {
+	if s.release != nil {
+		s.release()
+		s.release = nil
+	}
+}
+
+func (s *standIn) Close(done func()) {
+	s.forget()
+	s.agent.send(message{Kind: askUnlisten, Server: s.id})
+	if done != nil {
+		s.agent.rt.NextTick(done)
+	}
+}
+
+func (s *standIn) forget() {
+	s.Unref()
+	delete(s.agent.standIns, s.id)
+}

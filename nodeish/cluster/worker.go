@@ -1,0 +1,190 @@
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// A link reaches a worker. Messages arrive in order, or not at all if it has gone.
+type link interface {
+	send(m message)
+	// pass sends a duplicate of conn along, and calls failed if only that goes wrong.
+	pass(m message, conn uv.Stream, failed func())
+	kill()
+}
+
+// A Worker is a process or a loop that runs the main function, as the primary sees
+// it. It belongs to the primary's loop.
+type Worker struct {
+	primary *Primary
+	slot    *slot
+	link    link
+	id, pid int
+	started time.Time
+
+	shares map[int]*listener // by the worker's number for the server
+	passed map[int]passage   // connections that it has yet to answer for
+
+	stopping, gone bool
+	killTimer      *nodeish.Timer
+	// Why it was killed, and why its last Listen failed. They say more than a status.
+	cause, refusal error
+	// progress, if set, hears of each new share and of the end.
+	progress func(err error)
+	// ended is fulfilled at the end, whatever the cause.
+	ended       *nodeish.Promise[nodeish.Void]
+	signalEnded func(nodeish.Void)
+}
+
+// A passage is a connection on its way to a worker. The primary keeps it until the
+// worker answers, so that it can go to another.
+type passage struct {
+	conn uv.Stream
+	from *listener
+}
+
+// ID returns the worker's number. They count from 1, and a replacement has a new one.
+func (w *Worker) ID() int { return w.id }
+
+// PID returns the id of the worker's process.
+func (w *Worker) PID() int { return w.pid }
+
+// Stop ends the worker gracefully (disconnect). It gets no more connections, its
+// servers are closed, [OnStop] listeners run, and it is killed if it has not ended
+// within [Options.StopTimeout]. It is then replaced.
+func (w *Worker) Stop() {
+	if w.primary.owned() && !w.stopping {
+		w.withdraw()
+		w.link.send(message{Kind: askStop})
+	}
+}
+
+// Kill ends the worker at once, with its connections. It is then replaced. A worker
+// in this process ends only when its running callback has returned.
+func (w *Worker) Kill() {
+	if w.primary.owned() {
+		w.kill(nil)
+	}
+}
+
+func (w *Worker) kill(cause error) {
+	if !w.gone {
+		w.cause = cmp.Or(cause, w.cause)
+		w.withdraw()
+		w.link.kill()
+	}
+}
+
+// withdraw takes the worker out of service. Its listeners stay open for its successor.
+func (w *Worker) withdraw() {
+	if w.stopping {
+		return
+	}
+	w.stopping = true
+	w.leaveAll()
+	limit := w.primary.job.StopTimeout
+	w.primary.within(func() {
+		w.killTimer = w.primary.rt.SetTimeout(limit, func() {
+			w.kill(fmt.Errorf("it did not stop within %v: %w", limit, os.ErrDeadlineExceeded))
+		})
+	})
+}
+
+func (w *Worker) leaveAll() {
+	for _, l := range w.shares {
+		l.remove(w)
+	}
+}
+
+func (w *Worker) receive(m message) {
+	switch m.Kind {
+	case askListen:
+		w.primary.share(w, m.Server, *m.Request)
+	case askUnlisten:
+		if l := w.shares[m.Server]; l != nil {
+			delete(w.shares, m.Server)
+			if l.remove(w); len(l.members) == 0 && !w.stopping {
+				l.close()
+			}
+		}
+	case tookConn:
+		w.settle(m.Conn, true)
+	case refusedConn:
+		w.settle(m.Conn, false)
+	case leaving:
+		w.withdraw()
+	}
+}
+
+func (w *Worker) pass(conn uv.Stream, from *listener, server int) {
+	w.primary.lastConn++
+	id := w.primary.lastConn
+	w.passed[id] = passage{conn, from}
+	w.link.pass(message{Kind: newConn, Server: server, Conn: id}, conn, func() { w.settle(id, true) })
+}
+
+// settle ends a passage: the primary lets go of the connection, or finds it another worker.
+func (w *Worker) settle(id int, over bool) {
+	p, ok := w.passed[id]
+	if !ok {
+		return
+	}
+	delete(w.passed, id)
+	if over {
+		p.conn.Close(nil)
+	} else {
+		p.from.waiting = slices.Insert(p.from.waiting, 0, p.conn)
+	}
+	for _, l := range w.primary.listeners { // w has room again for any of them
+		l.distribute()
+	}
+	p.from.distribute()
+}
+
+// disconnected follows the worker's last message.
+func (w *Worker) disconnected() {
+	w.leaveAll()
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(w.passed))) {
+		w.settle(id, false)
+	}
+}
+
+func (w *Worker) exited(err error) {
+	voluntary := err == nil && !w.stopping
+	w.stopping, w.gone = true, true
+	w.killTimer.Clear()
+	if !w.young() {
+		w.refusal = nil // it has lived with that
+	}
+	if cause := cmp.Or(w.cause, w.refusal); err != nil && cause != nil && !strings.Contains(err.Error(), cause.Error()) {
+		err = fmt.Errorf("%w: %w", err, cause)
+	}
+	if err != nil {
+		err = fmt.Errorf("cluster: worker %d (pid %d): %w", w.id, w.pid, err)
+	}
+	w.signalEnded(nodeish.Void{})
+	if w.progress != nil {
+		w.progress(cmp.Or(err, fmt.Errorf("cluster: worker %d (pid %d) ended before it listened", w.id, w.pid)))
+	}
+	w.primary.exited(w, err, voluntary)
+}
+
+func (w *Worker) young() bool { return w.primary.rt.Now().Sub(w.started) < longestBackoff }
+
+// failedToStart tells a failure that no successor would escape from a crash.
+func (w *Worker) failedToStart() bool {
+	return !w.slot.listened || w.refusal != nil && w.id <= len(w.primary.slots)
+}
+
+// holds reports whether the worker has asked for l.
+func (w *Worker) holds(l *listener) bool {
+	return slices.Contains(slices.Collect(maps.Values(w.shares)), l)
+}
