@@ -29,7 +29,7 @@ func timerDelay(d time.Duration) time.Duration { return min(d, math.MaxInt32*tim
 // been read or written for d, pending Read and Flush promises reject with
 // [os.ErrDeadlineExceeded] and the OnTimeout listeners run. As in Node the socket
 // stays open, and new activity starts the wait again. A long write counts as
-// activity for as long as it makes progress.
+// activity for as long as it makes progress, which Windows does not tell.
 func (s *Socket) SetTimeout(d time.Duration) {
 	switch {
 	case s.Destroyed():

@@ -269,3 +269,27 @@ func TestABrokenRecordFailsASocketThatIsWriting(t *testing.T) {
 		})
 	}
 }
+
+func TestRenegotiationIsRefused(t *testing.T) {
+	const prelude = `const tls = require('tls'), pem = require('fs').readFileSync(process.argv[1]);
+		const renegotiate = (s) => s.on('error', () => {}).once('data', () => s.renegotiate({}, (err) => err || s.end('agreed')));`
+	file, config := identityFile(t), trusting(tls.VersionTLS12)
+	config.Renegotiation = tls.RenegotiateFreelyAsClient
+	theirs := startNode(t, prelude+`tls.createServer({key: pem, cert: pem}, renegotiate)
+		.listen(0, '127.0.0.1', function () { console.log('' + this.address().port) })`, file)
+	cmd := nodetrace.Tool(t, "node", "-e", prelude+`renegotiate(tls.connect(+process.argv[2], '127.0.0.1', {ca: pem}))`, file)
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		client := uvtest.Must(nodenet.Connect(rt, theirs, nodenet.ConnectOptions{TLS: config}).Await())
+		client.WriteString("ready")
+		assert.ErrorContains(t, nodetrace.Reason(stream.ReadAll(client, 100)), "no renegotiation")
+
+		var failure error
+		server := listen(rt, nodenet.ServerOptions{TLS: config}, func(s *nodenet.Socket) {
+			s.OnError(func(err error) { failure = err })
+			s.WriteString("ready")
+		})
+		runAgainst(rt, server, cmd, "")
+		uvtest.Must(server.Close().Await())
+		assert.ErrorContains(t, failure, "unexpected handshake message")
+	})
+}
