@@ -76,7 +76,7 @@ func NewClient(rt *nodeish.Runtime, options ClientOptions) *Client {
 	options.MaxHeaderBytes = headerLimit(options.MaxHeaderBytes)
 	options.MaxIdlePerHost = cmp.Or(options.MaxIdlePerHost, DefaultMaxIdlePerHost)
 	options.IdleTimeout = cmp.Or(max(options.IdleTimeout, 0), DefaultIdleTimeout)
-	options.Net.TLS = offerHTTP1(cmp.Or(options.Net.TLS, &tls.Config{}))
+	options.Net.TLS = offerHTTP1(cmp.Or(options.Net.TLS, &tls.Config{}), "http/1.1")
 	options.Net.AllowHalfOpen, options.Net.NoDelay = true, true
 	return &Client{rt: rt, options: options, pools: map[origin]*pool{}}
 }

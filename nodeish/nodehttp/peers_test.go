@@ -94,7 +94,7 @@ func TestServesCurl(t *testing.T) {
 			return string(uvtest.Must(cmd.Output()))
 		}
 		assert.Equal(t, "/a 1,onetwo 0,later 0,", curl("", "-w", " %{num_connects},", url+"/a", url+"/chunks", url+"/later"))
-		assert.Equal(t, "onetwo", curl("", "--http1.0", "--no-alpn", url+"/chunks"))
+		assert.Equal(t, "onetwo", curl("", "--http1.0", url+"/chunks"))
 		assert.Contains(t, curl("", "--head", url+"/abc"), "Content-Length: 4\r\n")
 		body := string(noise(900 << 10))
 		assert.True(t, body+"|" == curl(body, "--expect100-timeout", "600", "-T", "-", url+"/collect"))

@@ -88,7 +88,7 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Ser
 	}
 	netOptions := options.Net
 	netOptions.AllowHalfOpen, netOptions.NoDelay = true, true
-	netOptions.TLS = offerHTTP1(netOptions.TLS)
+	netOptions.TLS = offerHTTP1(netOptions.TLS, "http/1.1", "http/1.0") // curl --http1.0 names only the second
 	s.Server = nodenet.NewServer(rt, netOptions, s.ServeSocket)
 	s.OnClosing(s.windDown)
 	s.OnClose(s.forgetDate)

@@ -1,16 +1,18 @@
 package nodehttp
 
-import "crypto/tls"
+import (
+	"crypto/tls"
+	"slices"
+)
 
 // offerHTTP1 keeps a config that was written for net/http from agreeing on HTTP/2.
-func offerHTTP1(config *tls.Config) *tls.Config {
+func offerHTTP1(config *tls.Config, protocols ...string) *tls.Config {
 	if config == nil {
 		return nil
 	}
 	config = config.Clone()
-	protocols := []string{"http/1.1"}
 	for _, name := range config.NextProtos {
-		if name != "h2" && name != "http/1.1" {
+		if name != "h2" && !slices.Contains(protocols, name) {
 			protocols = append(protocols, name)
 		}
 	}
