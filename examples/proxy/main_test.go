@@ -210,3 +210,12 @@ func TestNeedsABackend(t *testing.T) {
 		assert.Contains(t, string(output), want)
 	}
 }
+
+func TestSkipsABackendThatFailedARequestWhichCannotBeRepeated(t *testing.T) {
+	_, url, _ := start(t, named("a"), func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	answers := map[string]int{}
+	for range 6 {
+		answers[text(http.Post(url, "", nil))]++
+	}
+	assert.Equal(t, map[string]int{"200 a": 5, "502 Bad Gateway\n": 1}, answers)
+}

@@ -57,13 +57,13 @@ func (p *proxy) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 			return nil
 		}
 		log.Printf("%s: %v", b.addr, err)
+		b.restUntil = p.rt.Now().Add(restTime)
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			status = http.StatusGatewayTimeout
 		}
 		if !mayRetry {
 			break
 		}
-		b.restUntil = p.rt.Now().Add(restTime)
 	}
 	return errors.Join(res.SetStatus(status), res.SendString(http.StatusText(status)+"\n"))
 }
