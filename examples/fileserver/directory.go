@@ -38,7 +38,9 @@ func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 		if !asDirectory {
 			return d.open(name)
 		}
-		if index, err := d.open(name + "index.html"); !errors.Is(err, fs.ErrNotExist) {
+		if index, err := d.open(name + "index.html"); err == nil && index.info.IsDir() {
+			_ = index.file.Close() // nothing was written
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return index, err
 		}
 		return d.open(name + ".")
@@ -92,7 +94,7 @@ func (d directory) open(name string) (entry, error) {
 
 func statusOf(err error) int {
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG):
 		return http.StatusNotFound
 	case errors.Is(err, syscall.EMFILE):
 		return http.StatusServiceUnavailable

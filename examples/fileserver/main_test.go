@@ -218,3 +218,17 @@ func TestReportsAMissingDirectory(t *testing.T) {
 	require.Error(t, err)
 	assert.Contains(t, string(output), "absent")
 }
+
+func TestADirectoryNamedLikeTheIndexIsListed(t *testing.T) {
+	server, dir := site(t)
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "docs", "index.html"), 0o755))
+	_, page := fetch(server, "/docs/")
+	assert.Contains(t, page, `href="./index.html/"`)
+}
+
+func TestANameThatIsTooLongIsNotFound(t *testing.T) {
+	uvtest.SkipOnWindows(t, "Windows calls such a name invalid, which gets 403")
+	server, _ := site(t)
+	status, _ := ask(t, server, get("/"+strings.Repeat("a", 300)))
+	assert.Equal(t, http.StatusNotFound, status)
+}
