@@ -1,9 +1,11 @@
 package gojaloop
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -44,13 +46,24 @@ func (l *Loop) newBinding(config Config) *goja.Object {
 		"cwd":         os.Getwd,
 		"nanoseconds": func() int64 { return int64(rt.Now().Sub(started)) },
 		// Node's console ignores a failed write too.
-		"writeStdout": func(data goja.Value) { _, _ = stdout.Write(l.bytesOf(data, goja.Undefined())) },
-		"writeStderr": func(data goja.Value) { _, _ = stderr.Write(l.bytesOf(data, goja.Undefined())) },
+		"writeStdout": func(data goja.Value) { _, _ = stdout.Write(l.bytesOf(data)) },
+		"writeStderr": func(data goja.Value) { _, _ = stderr.Write(l.bytesOf(data)) },
 
 		"readFile":    l.readFile,
 		"writeFile":   l.writeFile,
 		"stat":        l.stat,
 		"hasEncoding": hasEncoding,
+		"indexOf":     bytes.Index,
+
+		"findModule":    l.findModule,
+		"compileModule": l.compileModule,
+		"callerFile":    l.callerFile,
+		"readText":      readText,
+
+		"cleanPath":    filepath.Clean,
+		"absolutePath": filepath.Abs,
+		"relativePath": filepath.Rel,
+		"volumeName":   filepath.VolumeName,
 
 		"className":    (*goja.Object).ClassName,
 		"promiseState": l.promiseState,

@@ -17,7 +17,8 @@ type Error struct {
 
 	report string
 	// cause is the Go error that Value stands for, if any.
-	cause       error
+	cause error
+	// uncatchable keeps the script from going on.
 	uncatchable bool
 }
 
@@ -77,7 +78,7 @@ func (l *Loop) newError(value goja.Value, stack []goja.StackFrame) *Error {
 
 func (l *Loop) overflowError(stack []goja.StackFrame) *Error {
 	const message, frames = "Maximum call stack size exceeded", 10
-	e := &Error{Value: goja.Undefined(), report: "RangeError: " + message, uncatchable: true}
+	e := &Error{Value: goja.Undefined(), report: "RangeError: " + message}
 	if value, err := l.vm.New(l.hooks.Get("RangeError"), l.vm.ToValue(message)); err == nil {
 		e.Value = value
 	}
@@ -94,8 +95,7 @@ func (l *Loop) overflowError(stack []goja.StackFrame) *Error {
 func (l *Loop) scriptPositions(stack []goja.StackFrame, most int) (positions []file.Position) {
 	for _, frame := range stack {
 		if p := frame.Position(); p.Line > 0 && !strings.HasPrefix(p.Filename, libPrefix) {
-			p.Column = l.sourceColumn(p.Filename, p.Line, p.Column)
-			if p.Column > 0 {
+			if p.Column = l.sourceColumn(p.Filename, p.Line, p.Column); p.Column > 0 {
 				positions = append(positions, p)
 			}
 		}
@@ -111,7 +111,7 @@ func (l *Loop) excerpt(p file.Position) string {
 	const longestLine = 500 // minified code would fill the screen
 	heading := fmt.Sprintf("%s:%d\n", p.Filename, p.Line)
 	number := 0
-	for line := range strings.Lines(l.modules.sources[p.Filename].text) {
+	for line := range strings.Lines(l.sources[p.Filename].text) {
 		if number++; number == p.Line && len(line) <= longestLine {
 			line = strings.TrimRight(line, "\r\n")
 			indent := strings.Map(func(r rune) rune {
@@ -149,7 +149,7 @@ func (l *Loop) syntaxException(err error) error {
 	if syntax.File != nil {
 		p := syntax.File.Position(syntax.Offset)
 		p.Column = l.sourceColumn(p.Filename, p.Line, p.Column)
-		if source, ok := l.modules.sources[p.Filename]; ok { // it may have been found in the wrapper's end
+		if source, ok := l.sources[p.Filename]; ok { // it may have been found in the wrapper's end
 			p.Line = min(p.Line, strings.Count(source.text, "\n")+1)
 		}
 		must(thrown.Set("stack", l.excerpt(p)+thrown.Get("stack").String()))

@@ -14,14 +14,18 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-func (l *Loop) readFile(path string, encoding, done goja.Value) {
+func (l *Loop) readFile(path string, done goja.Value) {
 	complete(l, nodefs.ReadFile(l.rt, path), done, func(data []byte) goja.Value {
-		return buffer.EncodeBytes(l.vm, data, encoding)
+		return l.vm.ToValue(l.vm.NewArrayBuffer(data))
 	})
 }
 
-func (l *Loop) writeFile(path string, data, encoding goja.Value, mode uint32, done goja.Value) {
-	written := nodefs.WriteFile(l.rt, path, l.bytesOf(data, encoding), fs.FileMode(mode).Perm())
+func (l *Loop) writeFile(path string, data goja.Value, appends bool, mode uint32, done goja.Value) {
+	write := nodefs.WriteFile
+	if appends {
+		write = nodefs.AppendFile
+	}
+	written := write(l.rt, path, l.bytesOf(data), fs.FileMode(mode).Perm())
 	complete(l, written, done, func(nodeish.Void) goja.Value { return goja.Undefined() })
 }
 
@@ -50,8 +54,8 @@ func complete[T any](l *Loop, p *nodeish.Promise[T], done goja.Value, convert fu
 }
 
 // bytesOf returns the bytes of a string or a Uint8Array.
-func (l *Loop) bytesOf(data, encoding goja.Value) []byte {
-	return buffer.DecodeBytes(l.vm, data, encoding)
+func (l *Loop) bytesOf(data goja.Value) []byte {
+	return buffer.DecodeBytes(l.vm, data, goja.Undefined())
 }
 
 func hasEncoding(name string) bool { return buffer.StringCodecByName(name) != nil }

@@ -1,6 +1,7 @@
 package gojaloop
 
 import (
+	"errors"
 	"iter"
 
 	"github.com/dop251/goja"
@@ -57,9 +58,16 @@ type engine Loop
 func (e *engine) RunJobs() {
 	l := (*Loop)(e)
 	l.jobs.resume()
-	if err := l.jobs.failure; err != nil {
-		l.jobs.failure = nil
-		l.result(nil, err)
+	if l.jobs.failure == nil {
+		return
+	}
+	err := l.translate(l.jobs.failure)
+	l.jobs.failure = nil
+	if thrown, ok := errors.AsType[*Error](err); ok {
+		thrown.uncatchable = true // goja has dropped the other jobs
+	}
+	if err != nil {
+		panic(err)
 	}
 }
 

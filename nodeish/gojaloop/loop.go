@@ -3,8 +3,8 @@
 // Node's order.
 //
 // Scripts get Node's timer functions, queueMicrotask, console, process, Buffer,
-// require, and the readFile, writeFile and stat of fs. They can read and write any
-// file that the process can: this is no sandbox.
+// require, path, and the readFile, writeFile and stat of fs. They can read and write
+// any file that the process can: this is no sandbox.
 package gojaloop
 
 import (
@@ -20,7 +20,7 @@ import (
 
 // maxCallDepth is about where Node's stack ends. goja's own default lets a
 // runaway recursion take all memory.
-const maxCallDepth = 10_000
+const maxCallDepth = 12_000
 
 // A Config says what a script sees of its process. The zero value is valid.
 type Config struct {
@@ -47,18 +47,19 @@ type Loop struct {
 	jobs       jobs
 	rejections rejections
 	modules    modules
+	sources    map[string]sourceFile
 	ending     ending
 }
 
 // New makes a goja runtime with Node's globals, and joins it to rt until rt ends.
 // It panics if rt already has an engine.
 func New(rt *nodeish.Runtime, config Config) *Loop {
-	l := &Loop{rt: rt, core: loopcore.Of(rt.Loop()), vm: goja.New()}
+	l := &Loop{rt: rt, core: loopcore.Of(rt.Loop()), vm: goja.New(), sources: map[string]sourceFile{}}
 	rt.SetEngine((*engine)(l))
 	l.vm.SetMaxCallStackSize(maxCallDepth)
 	l.vm.SetPromiseRejectionTracker(l.trackRejection)
 	l.vm.SetAsyncContextTracker((*contextTracker)(l))
-	l.enableRequire(config.ModulePaths)
+	l.enableModules(config.ModulePaths)
 	l.bootstrap(config)
 	l.holdJobs()
 	l.followRuntime()
@@ -77,11 +78,14 @@ func (l *Loop) VM() *goja.Runtime {
 // RunFile runs a CommonJS module, which becomes require.main if it is the first.
 // It throws as [Loop.Call] does, also if the file is missing or malformed.
 func (l *Loop) RunFile(path string) {
+	if !l.core.Owned() {
+		return
+	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		panic(err)
 	}
-	l.Call(l.hooks.Get("runMain"), l.vm.ToValue(absolute))
+	l.callHook("runMain", l.vm.ToValue(absolute))
 }
 
 // RunScript runs source in the global scope and returns the value of its last
@@ -91,17 +95,7 @@ func (l *Loop) RunScript(name, source string) goja.Value {
 	if !l.core.Owned() {
 		return goja.Undefined()
 	}
-	source = plainSource(source)
-	l.modules.sources[name] = sourceFile{text: source}
-	program, err := goja.Parse(name, source)
-	if err != nil {
-		return l.result(nil, l.syntaxException(err))
-	}
-	compiled, err := goja.CompileAST(program, false)
-	if err != nil {
-		return l.result(nil, l.syntaxException(err))
-	}
-	return l.result(l.vm.RunProgram(compiled))
+	return l.result(l.evaluate(name, sourceFile{text: plainSource(source)}))
 }
 
 // Call calls a JavaScript function from a callback of the runtime, and returns its

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dop251/goja"
@@ -64,6 +65,7 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 			assert.Contains(t, thrown.Error(), path+want, name)
 		}
 		assert.NotContains(t, thrown.Error(), "node:internal", name)
+		assert.True(t, strings.HasPrefix(thrown.Error(), path), "%s: %v", name, thrown)
 	}
 }
 
@@ -106,6 +108,15 @@ func TestScriptCannotSwallowTheHostsFailures(t *testing.T) {
 	}
 }
 
+// goja drops its other jobs then, so going on would lose them silently.
+func TestOverflowInAPromiseJobIsFatal(t *testing.T) {
+	output, err := run(t.Context(), func(_ *nodeish.Runtime, js *gojaloop.Loop) {
+		js.RunScript("deep.js", "process.on('uncaughtException', console.log); Promise.resolve().then(function f() { f() })")
+	})
+	assert.ErrorContains(t, err, "RangeError: Maximum call stack size exceeded")
+	assert.Empty(t, output)
+}
+
 func TestCallsFromGoLeaveJobsToTheCheckpoint(t *testing.T) {
 	output, err := run(t.Context(), func(rt *nodeish.Runtime, js *gojaloop.Loop) {
 		rt.SetImmediate(func() {
@@ -116,22 +127,6 @@ func TestCallsFromGoLeaveJobsToTheCheckpoint(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, "same callback\ntick\njob\n", output)
-}
-
-func TestRegisteredModules(t *testing.T) {
-	path := writeScript(t, "console.log(require('assert'), require('node:assert'), require('fs'))")
-	output, err := run(t.Context(), func(_ *nodeish.Runtime, js *gojaloop.Loop) {
-		loads := 0
-		for _, name := range []string{"assert", "fs"} {
-			js.Register(name, func(_ *goja.Runtime, module *goja.Object) {
-				loads++
-				assert.NoError(t, module.Set("exports", loads))
-			})
-		}
-		js.RunFile(path)
-	})
-	require.NoError(t, err)
-	assert.Equal(t, "1 1 2\n", output)
 }
 
 func TestRejectionsCrossBothWays(t *testing.T) {

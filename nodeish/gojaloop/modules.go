@@ -2,34 +2,29 @@ package gojaloop
 
 import (
 	"errors"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja_nodejs/require"
 )
 
-// goja_nodejs finds, loads and caches modules, but gives each a bare module
-// object and one shared require. This wrapper lets lib/module.js complete them.
-// The arrow function makes names resolve from the module's own folder.
-const (
-	wrapperStart = "require.define(module,__filename,__dirname,id=>require(id),function(exports,require,module,__filename,__dirname){"
-	wrapperEnd   = "\n})"
-	// firstLineShift counts goja_nodejs's wrapper as well.
-	firstLineShift = len("(function(exports,require,module,__filename,__dirname){" + wrapperStart)
-)
-
+// modules lets goja_nodejs search for modules and load the native ones. Files are
+// run by lib/module.js, because goja_nodejs can neither name one without running it
+// nor forget one, and gives all of them the same require.
 type modules struct {
 	registry *require.Registry
-	loader   *require.RequireModule
-	sources  map[string]sourceFile // for error reports
+	finder   *require.RequireModule
+	// atManifest means that the search is asking for a folder's package.json.
+	atManifest bool
 }
 
-type sourceFile struct {
-	text    string
-	wrapped bool
-}
+// A foundError ends a search at the file that it names.
+type foundError string
+
+func (e foundError) Error() string { return "found " + string(e) }
 
 // Register makes require(name) and require("node:"+name) return the exports that
 // load sets, when first asked for. It overrides a built-in module that has not been
@@ -42,62 +37,70 @@ func (l *Loop) Register(name string, load require.ModuleLoader) {
 	l.modules.registry.RegisterNativeModule(strings.TrimPrefix(name, require.NodePrefix), load)
 }
 
-func (l *Loop) enableRequire(folders []string) {
+func (l *Loop) enableModules(folders []string) {
 	m := &l.modules
-	m.sources = map[string]sourceFile{}
-	m.registry = require.NewRegistry(require.WithLoader(m.readSource), require.WithGlobalFolders(folders...))
-	m.loader = m.registry.Enable(l.vm)
-	must(l.vm.GlobalObject().DefineDataProperty("require", l.vm.ToValue(l.require), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	m.registry = require.NewRegistry(
+		require.WithPathResolver(m.join), require.WithLoader(m.visit), require.WithGlobalFolders(folders...))
+	m.finder = m.registry.Enable(l.vm)
 }
 
-func (l *Loop) require(call goja.FunctionCall) goja.Value {
-	id := call.Argument(0)
-	exports, err := l.modules.loader.Require(strings.TrimPrefix(id.String(), require.NodePrefix))
-	if err == nil {
-		return exports
+func (m *modules) join(folder, name string) string {
+	m.atManifest = name == "package.json"
+	joined := require.DefaultPathResolver(folder, name)
+	if _, last := path.Split(name); last == "" || last == "." || last == ".." {
+		return joined + string(filepath.Separator) // only a folder will do
 	}
-	if _, thrown := errors.AsType[*goja.Exception](err); !thrown && errors.Is(err, require.InvalidModuleError) {
-		panic(l.callHook("moduleNotFound", id))
-	}
-	switch err := l.syntaxException(err).(type) { //nolint:errorlint // goja looks at a panic's own type
-	case *goja.Exception, *goja.InterruptedError, *goja.StackOverflowError:
-		panic(err)
-	default:
-		panic(l.vm.NewGoError(err))
-	}
+	return joined
 }
 
-func (m *modules) readSource(path string) ([]byte, error) {
-	data, err := require.DefaultSourceLoader(path)
-	switch extension := filepath.Ext(path); {
-	case extension == ".map":
-		return data, nil // a script runs without its source map
-	case errors.Is(err, syscall.ENOTDIR):
+func (m *modules) visit(name string) ([]byte, error) {
+	if m.atManifest {
+		m.atManifest = false
+		text, err := readText(name)
+		return []byte(text), err
+	}
+	if info, err := os.Stat(name); err != nil || info.IsDir() {
 		return nil, require.ModuleFileDoesNotExistError
-	case err != nil:
+	}
+	return nil, foundError(require.DefaultPathResolver("", name))
+}
+
+// findModule returns what id means in the file named from: a file's real path, an
+// array that holds a native module's exports, or null.
+func (l *Loop) findModule(id, from string) (found goja.Value, err error) {
+	if from, err = filepath.Abs(from); err != nil {
 		return nil, err
-	case extension == ".json":
-		return []byte(plainSource(string(data))), nil
 	}
-	text := plainSource(string(data))
-	m.sources[path] = sourceFile{text: text, wrapped: true}
-	return []byte(wrapperStart + text + wrapperEnd), nil
+	// goja_nodejs starts from the folder of the code that called it.
+	caller, err := l.vm.RunProgram(goja.MustCompile(from, "(search) => { search() }", true))
+	if err != nil {
+		return nil, err
+	}
+	call, _ := goja.AssertFunction(caller)
+	_, err = call(nil, l.vm.ToValue(func() { found = l.search(id) }))
+	return found, err
 }
 
-// plainSource drops a byte order mark, and makes a comment of a #! line.
-func plainSource(text string) string {
-	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\ufeff"), "\ufffd")
-	if rest, ok := strings.CutPrefix(text, "#!"); ok {
-		return "//" + rest
+func (l *Loop) search(id string) goja.Value {
+	name, prefixed := strings.CutPrefix(id, require.NodePrefix)
+	exports, err := l.modules.finder.Require(name)
+	if prefixed && errors.Is(err, require.InvalidModuleError) {
+		exports, err = l.modules.finder.Require(id) // some core modules have no other name
 	}
-	return text
+	if file, ok := errors.AsType[foundError](err); ok {
+		return l.vm.ToValue(string(file))
+	}
+	if err != nil {
+		return goja.Null()
+	}
+	return l.vm.NewArray(exports)
 }
 
-// sourceColumn converts a column of the compiled text into one of the file. It is
-// not positive for a place in the wrapper.
-func (l *Loop) sourceColumn(path string, line, column int) int {
-	if line == 1 && l.modules.sources[path].wrapped {
-		return column - firstLineShift
+// callerFile returns the name of the innermost script that is running.
+func (l *Loop) callerFile() string {
+	const depth = 10 // enough to get past lib's own frames
+	for _, position := range l.scriptPositions(l.vm.CaptureCallStack(depth, nil), 1) {
+		return position.Filename
 	}
-	return column
+	return "script"
 }

@@ -1,5 +1,6 @@
 // readFile, writeFile and stat, with callbacks and with promises.
 const { checkType, invalidType, invalidValue } = load('errors');
+const Buffer = load('buffer');
 
 const statFields = ['dev', 'mode', 'nlink', 'uid', 'gid', 'rdev', 'blksize', 'ino', 'size', 'blocks',
   'atimeMs', 'mtimeMs', 'ctimeMs', 'birthtimeMs'];
@@ -24,28 +25,15 @@ function toPath(path) {
   return path;
 }
 
-function toOptions(given, onlyFlag) {
+function toOptions(given, flags) {
   if (typeof given === 'string') given = { encoding: given };
   else if (given === undefined || given === null || typeof given === 'function') given = {};
   else if (typeof given !== 'object') throw invalidType('options', 'one of type string or object', given);
-  if (given.flag && given.flag !== onlyFlag) throw invalidValue('options.flag', `can only be '${onlyFlag}'`, given.flag);
-  const encoding = given.encoding && given.encoding !== 'buffer' ? String(given.encoding).toLowerCase() : undefined;
-  if (encoding && !binding.hasEncoding(encoding) && !(encoding in unitEncodings)) {
-    throw invalidValue('encoding', 'is invalid encoding', given.encoding);
-  }
-  return { encoding, mode: typeof given.mode === 'string' ? parseInt(given.mode, 8) : given.mode ?? 0o666 };
-}
-
-// Encodings that Buffer lacks: the array that holds their code units, and the bits that count.
-const latin1 = [Uint8Array, 0xff];
-const utf16 = [Uint16Array, 0xffff];
-const unitEncodings = {
-  __proto__: null, latin1, binary: latin1, ascii: [Uint8Array, 0x7f], utf16le: utf16, 'utf-16le': utf16, ucs2: utf16, 'ucs-2': utf16,
-};
-
-function decodeUnits(bytes, [Units, mask]) {
-  const units = new Units(bytes.buffer, bytes.byteOffset, Math.floor(bytes.length / Units.BYTES_PER_ELEMENT));
-  return Array.from(units, (unit) => String.fromCharCode(unit & mask)).join('');
+  const flag = given.flag || flags[0];
+  if (!flags.includes(flag)) throw invalidValue('options.flag', `can only be '${flags.join("' or '")}'`, flag);
+  const encoding = given.encoding && given.encoding !== 'buffer' ? given.encoding : undefined;
+  if (encoding && !Buffer.isEncoding(encoding)) throw invalidValue('encoding', 'is invalid encoding', encoding);
+  return { encoding, flag, mode: typeof given.mode === 'string' ? parseInt(given.mode, 8) : given.mode ?? 0o666 };
 }
 
 function systemError(failure, syscall, path) {
@@ -57,23 +45,22 @@ function systemError(failure, syscall, path) {
 
 function readFile(path, options, callback = options) {
   checkType(callback, 'cb', 'function');
-  const { encoding } = toOptions(options, 'r');
-  const units = unitEncodings[encoding];
+  const { encoding } = toOptions(options, ['r']);
   path = toPath(path);
-  binding.readFile(path, units ? undefined : encoding, (failure, data) => {
-    if (!failure) callback(null, units ? decodeUnits(data, units) : data);
+  binding.readFile(path, (failure, data) => {
+    if (!failure) callback(null, encoding ? Buffer.from(data).toString(encoding) : Buffer.from(data));
     else callback(failure[1] === 'EISDIR' ? systemError(failure, 'read') : systemError(failure, 'open', path));
   });
 }
 
 function writeFile(path, data, options, callback = options) {
   checkType(callback, 'cb', 'function');
-  const { encoding, mode } = toOptions(options, 'w');
-  if (typeof data === 'string' && encoding in unitEncodings) data = unitEncodings[encoding][0].from(data.split(''), (c) => c.charCodeAt(0));
-  if (ArrayBuffer.isView(data)) data = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  else if (typeof data !== 'string') throw invalidType('data', 'of type string or an instance of Buffer, TypedArray, or DataView', data);
+  const { encoding, flag, mode } = toOptions(options, ['w', 'a']);
+  if (typeof data === 'string') data = Buffer.from(data, encoding);
+  else if (ArrayBuffer.isView(data)) data = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  else throw invalidType('data', 'of type string or an instance of Buffer, TypedArray, or DataView', data);
   path = toPath(path);
-  binding.writeFile(path, data, encoding, mode, (failure) => {
+  binding.writeFile(path, data, flag === 'a', mode, (failure) => {
     callback(failure?.[1] === 'ENOSPC' ? systemError(failure, 'write') : systemError(failure, 'open', path));
   });
 }

@@ -8,6 +8,7 @@ const process = Object.create(Object.create(EventEmitter.prototype, {
 }));
 const neverReported = new WeakSet();
 let exitCode;
+let crashed = false;
 let captureCallback = null;
 
 function nextTick(callback, ...args) {
@@ -16,7 +17,7 @@ function nextTick(callback, ...args) {
 }
 
 function setExitCode(code) {
-  let number = 0;
+  let number = crashed ? 1 : 0;
   if (code !== undefined && code !== null) {
     number = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)) ? Number(code) : code;
     checkType(number, 'code', 'number');
@@ -32,7 +33,7 @@ function emitExit() {
 }
 
 function exit(code) {
-  if (code !== undefined) setExitCode(code);
+  if (arguments.length > 0) setExitCode(code);
   if (!process._exiting) emitExit();
   process.reallyExit(Number(exitCode ?? 0));
 }
@@ -135,7 +136,7 @@ const hooks = {
   beforeExit(code) { process.emit('beforeExit', code); },
 
   exit(code) {
-    if (process._exiting) { // a listener threw under process.exit, whose code stands
+    if (process._exiting && crashed) { // a listener threw under process.exit, whose code stands
       if (exitCode !== undefined) setExitCode(exitCode);
       return;
     }
@@ -146,9 +147,9 @@ const hooks = {
   // Returns whether the script has dealt with the error.
   uncaughtException(error, origin) {
     process.emit('uncaughtExceptionMonitor', error, origin);
-    if (captureCallback === null) return process.emit('uncaughtException', error, origin);
-    captureCallback(error);
-    return true;
+    if (captureCallback !== null) captureCallback(error);
+    else if (!process.emit('uncaughtException', error, origin)) crashed = true;
+    return !crashed;
   },
 
   // Returns the error to treat as uncaught, if nobody listens.

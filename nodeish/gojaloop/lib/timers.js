@@ -2,7 +2,7 @@
 // underscore are Node's too: libraries read them, and a few write them.
 const { checkType } = load('errors');
 const { process } = load('process');
-const { apply } = Reflect;
+const { apply, defineProperty } = Reflect;
 
 const longestDelay = 2 ** 31 - 1;
 if (!Symbol.dispose) Object.defineProperty(Symbol, 'dispose', { value: Symbol.for('nodejs.dispose') });
@@ -11,7 +11,6 @@ const timersById = new Map(); // only those whose number was asked for
 const holding = { Timeout: 0, Immediate: 0 }; // how many keep the loop alive
 const warnedOnce = new Set();
 let lastId = 0;
-let clearTimer, clearImmediate;
 
 function describeBadDelay(delay) {
   if (delay > longestDelay) return ['TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer'];
@@ -28,179 +27,178 @@ function toDelay(value = 1) {
   return 1;
 }
 
-class Timeout {
-  #handle;
-  #id = 0;
-  #repeats;
-  #referenced = true;
-  #cleared = false;
-  #refreshed = false;
-  #active = false;
+// A handle reaches its state by a symbol. Private fields would fail behind a proxy,
+// and Node's methods accept any receiver.
+const timerOf = Symbol('timer');
+const immediateOf = Symbol('immediate');
 
+class TimerState {
+  id = 0;
+  referenced = true;
+  cleared = false;
+  refreshed = false;
+  active = false;
+
+  constructor(handle, repeats) {
+    this.handle = handle;
+    this.start(repeats);
+  }
+
+  start(repeats) {
+    this.repeats = repeats;
+    this.native = binding.setTimer(() => this.fire(), this.handle._idleTimeout, repeats);
+    if (!this.referenced) binding.unrefTimer(this.native);
+    this.set(true, this.referenced);
+  }
+
+  set(active, referenced) {
+    holding.Timeout += (active && referenced) - (this.active && this.referenced);
+    this.active = active;
+    this.referenced = referenced;
+    this.handle._destroyed = !active;
+    if (this.id === 0) return;
+    if (active) timersById.set(String(this.id), this);
+    else timersById.delete(String(this.id));
+  }
+
+  fire() {
+    const { handle } = this;
+    if (!handle._onTimeout) {
+      this.clear();
+      return;
+    }
+    this.refreshed = false;
+    try {
+      apply(handle._onTimeout, handle, handle._timerArgs ?? []);
+    } finally {
+      this.afterCallback();
+    }
+  }
+
+  afterCallback() {
+    if (this.cleared) return;
+    const { handle } = this;
+    if (handle._repeat && handle._idleTimeout !== -1) {
+      if (this.repeats && handle._repeat === handle._idleTimeout) return;
+      binding.clearTimer(this.native);
+      handle._idleTimeout = toDelay(handle._repeat);
+      this.start(true);
+    } else if (this.repeats) {
+      this.clear();
+    } else if (!this.refreshed) {
+      this.set(false, this.referenced);
+    }
+  }
+
+  clear() {
+    this.cleared = true;
+    this.handle._onTimeout = null;
+    this.handle._idleTimeout = -1;
+    binding.clearTimer(this.native);
+    this.set(false, this.referenced);
+  }
+
+  refresh() {
+    if (this.cleared) return;
+    this.refreshed = true;
+    binding.refreshTimer(this.native);
+    this.set(true, this.referenced);
+  }
+
+  setReferenced(referenced) {
+    (referenced ? binding.refTimer : binding.unrefTimer)(this.native);
+    this.set(this.active, referenced);
+  }
+
+  number() {
+    if (this.id === 0) {
+      this.id = ++lastId;
+      this.set(this.active, this.referenced);
+    }
+    return this.id;
+  }
+}
+
+class Timeout {
   constructor(callback, delay, args, repeats) {
     checkType(callback, 'callback', 'function');
     this._idleTimeout = toDelay(delay);
     this._onTimeout = callback;
     this._timerArgs = args.length > 0 ? args : undefined;
     this._repeat = repeats ? this._idleTimeout : null;
-    this.#start(repeats);
+    defineProperty(this, timerOf, { value: new TimerState(this, repeats), writable: true });
   }
 
-  #start(repeats) {
-    this.#repeats = repeats;
-    this.#handle = binding.setTimer(() => this.#fire(), this._idleTimeout, repeats);
-    if (!this.#referenced) binding.unrefTimer(this.#handle);
-    this.#setState(true, this.#referenced);
+  refresh() { this[timerOf]?.refresh(); return this; }
+  ref() { this[timerOf]?.setReferenced(true); return this; }
+  unref() { this[timerOf]?.setReferenced(false); return this; }
+  close() { this[timerOf]?.clear(); return this; }
+  hasRef() { return this[timerOf]?.referenced; }
+  [Symbol.dispose]() { this[timerOf]?.clear(); }
+  [Symbol.toPrimitive]() { return this[timerOf]?.number(); }
+}
+
+function clearTimer(timer) {
+  (typeof timer === 'number' || typeof timer === 'string' ? timersById.get(String(timer)) : timer?.[timerOf])?.clear();
+}
+
+class ImmediateState {
+  waiting = true;
+  referenced = true;
+
+  constructor(handle) {
+    this.handle = handle;
+    this.native = binding.setImmediate(() => this.run());
+    holding.Immediate++;
   }
 
-  #setState(active, referenced) {
-    holding.Timeout += (active && referenced) - (this.#active && this.#referenced);
-    this.#active = active;
-    this.#referenced = referenced;
-    this._destroyed = !active;
-    if (this.#id === 0) return;
-    if (active) timersById.set(String(this.#id), this);
-    else timersById.delete(String(this.#id));
+  count(referenced) {
+    holding.Immediate += referenced - this.referenced;
+    this.referenced = referenced;
   }
 
-  #fire() {
-    if (!this._onTimeout) {
-      this.#clear();
-      return;
-    }
-    this.#refreshed = false;
+  setReferenced(referenced) {
+    (referenced ? binding.refImmediate : binding.unrefImmediate)(this.native);
+    this.count(referenced && this.waiting);
+  }
+
+  leaveQueue() {
+    this.waiting = false;
+    this.handle._destroyed = true;
+    this.count(false);
+  }
+
+  run() {
+    const { handle } = this;
+    this.leaveQueue();
     try {
-      apply(this._onTimeout, this, this._timerArgs ?? []);
+      apply(handle._onImmediate, handle, handle._argv ?? []);
     } finally {
-      this.#afterCallback();
+      handle._onImmediate = null;
     }
   }
 
-  #afterCallback() {
-    if (this.#cleared) return;
-    if (this._repeat && this._idleTimeout !== -1) {
-      if (this.#repeats && this._repeat === this._idleTimeout) return;
-      binding.clearTimer(this.#handle);
-      this._idleTimeout = toDelay(this._repeat);
-      this.#start(true);
-    } else if (this.#repeats) {
-      this.#clear();
-    } else if (!this.#refreshed) {
-      this.#setState(false, this.#referenced);
-    }
-  }
-
-  #clear() {
-    this.#cleared = true;
-    this._onTimeout = null;
-    this._idleTimeout = -1;
-    binding.clearTimer(this.#handle);
-    this.#setState(false, this.#referenced);
-  }
-
-  refresh() {
-    if (this.#cleared) return this;
-    this.#refreshed = true;
-    binding.refreshTimer(this.#handle);
-    this.#setState(true, this.#referenced);
-    return this;
-  }
-
-  ref() {
-    binding.refTimer(this.#handle);
-    this.#setState(this.#active, true);
-    return this;
-  }
-
-  unref() {
-    binding.unrefTimer(this.#handle);
-    this.#setState(this.#active, false);
-    return this;
-  }
-
-  hasRef() { return this.#referenced; }
-
-  close() {
-    this.#clear();
-    return this;
-  }
-
-  [Symbol.dispose]() { this.#clear(); }
-
-  [Symbol.toPrimitive]() {
-    if (this.#id === 0) {
-      this.#id = ++lastId;
-      this.#setState(this.#active, this.#referenced);
-    }
-    return this.#id;
-  }
-
-  static {
-    clearTimer = (timer) => {
-      if (typeof timer === 'number' || typeof timer === 'string') timer = timersById.get(String(timer));
-      if (typeof timer === 'object' && timer !== null && #handle in timer) timer.#clear();
-    };
+  clear() {
+    if (!this.waiting) return;
+    binding.clearImmediate(this.native);
+    this.leaveQueue();
+    this.handle._onImmediate = null;
   }
 }
 
 class Immediate {
-  #handle;
-  #waiting = true;
-  #referenced = false;
-
   constructor(callback, args) {
     checkType(callback, 'callback', 'function');
     this._onImmediate = callback;
     this._argv = args.length > 0 ? args : undefined;
     this._destroyed = false;
-    this.#handle = binding.setImmediate(() => this.#run());
-    this.#setReferenced(true);
+    defineProperty(this, immediateOf, { value: new ImmediateState(this), writable: true });
   }
 
-  #setReferenced(referenced) {
-    holding.Immediate += referenced - this.#referenced;
-    this.#referenced = referenced;
-  }
-
-  #leaveQueue() {
-    this.#waiting = false;
-    this._destroyed = true;
-    this.#setReferenced(false);
-  }
-
-  #run() {
-    this.#leaveQueue();
-    try {
-      apply(this._onImmediate, this, this._argv ?? []);
-    } finally {
-      this._onImmediate = null;
-    }
-  }
-
-  ref() {
-    binding.refImmediate(this.#handle);
-    this.#setReferenced(this.#waiting);
-    return this;
-  }
-
-  unref() {
-    binding.unrefImmediate(this.#handle);
-    this.#setReferenced(false);
-    return this;
-  }
-
-  hasRef() { return this.#referenced; }
-
-  [Symbol.dispose]() { clearImmediate(this); }
-
-  static {
-    clearImmediate = (immediate) => {
-      if (typeof immediate !== 'object' || immediate === null || !(#handle in immediate) || !immediate.#waiting) return;
-      binding.clearImmediate(immediate.#handle);
-      immediate.#leaveQueue();
-      immediate._onImmediate = null;
-    };
-  }
+  ref() { this[immediateOf]?.setReferenced(true); return this; }
+  unref() { this[immediateOf]?.setReferenced(false); return this; }
+  hasRef() { return this[immediateOf]?.referenced ?? false; }
+  [Symbol.dispose]() { this[immediateOf]?.clear(); }
 }
 
 process.getActiveResourcesInfo = () => Object.entries(holding).flatMap(([kind, count]) => Array(count).fill(kind));
@@ -211,7 +209,7 @@ const timers = {
   setImmediate: (callback, ...args) => new Immediate(callback, args),
   clearTimeout: (timer) => clearTimer(timer),
   clearInterval: (timer) => clearTimer(timer),
-  clearImmediate,
+  clearImmediate(immediate) { immediate?.[immediateOf]?.clear(); },
 };
 
 // A reaction is the only way into goja's job queue. With no constructor to look

@@ -32,8 +32,13 @@ function promiseOf(start, clear, value, options = {}) {
   });
 }
 
+function startTimeout(done, delay = 1) {
+  checkType(delay, 'delay', 'number');
+  return setTimeout(done, delay);
+}
+
 const promises = {
-  setTimeout: (delay, value, options) => promiseOf((done) => setTimeout(done, delay), clearTimeout, value, options),
+  setTimeout: (delay, value, options) => promiseOf((done) => startTimeout(done, delay), clearTimeout, value, options),
   setImmediate: (value, options) => promiseOf(setImmediate, clearImmediate, value, options),
   scheduler: {
     wait: (delay, options) => promises.setTimeout(delay, undefined, options),
