@@ -131,6 +131,7 @@ func TestFailingHandler(t *testing.T) {
 }
 
 func TestBrokenStreamToAnOldClientIsNoCleanEnd(t *testing.T) {
+	uvtest.SkipOnWine(t, "under Wine package net reads this reset as an orderly close")
 	s, responses := held(t, options{})
 	w := s.send("GET /hold HTTP/1.0\r\n\r\n")
 	res := <-responses
