@@ -1,8 +1,11 @@
 package gojaloop
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"time"
 
@@ -14,10 +17,42 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
+// readFile opens, measures, reads and closes in a turn each, as Node 20 does. Scripts
+// count on it to lose against an immediate, which nodefs.ReadFile's one trip may not.
 func (l *Loop) readFile(path string, done goja.Value) {
-	complete(l, nodefs.ReadFile(l.rt, path), done, func(data []byte) goja.Value {
-		return l.vm.ToValue(l.vm.NewArrayBuffer(data))
+	read := nodeish.Async(l.rt, func() ([]byte, error) {
+		file, err := nodefs.Open(l.rt, path, os.O_RDONLY, 0).Await()
+		if err != nil {
+			return nil, err
+		}
+		data, err := readAll(file)
+		_, closeErr := file.Close().Await()
+		return data, cmp.Or(err, closeErr)
 	})
+	complete(l, read, done, func(data []byte) goja.Value { return l.vm.ToValue(l.vm.NewArrayBuffer(data)) })
+}
+
+func readAll(file *nodefs.File) ([]byte, error) {
+	const chunkSize = 512 << 10
+	info, err := file.Stat().Await()
+	if err != nil {
+		return nil, err
+	}
+	size := info.Size() // 0 if unknown
+	data := []byte{}
+	for size == 0 || int64(len(data)) < size {
+		if max(size, int64(len(data))) > uv.MaxBufferSize {
+			return nil, uv.EFBIG
+		}
+		chunk, err := file.Read(int(min(cmp.Or(size, chunkSize), chunkSize))).Await()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		data = append(data, chunk...)
+	}
+	return data, nil
 }
 
 func (l *Loop) writeFile(path string, data goja.Value, appends bool, mode uint32, done goja.Value) {

@@ -58,8 +58,9 @@ func TestModulesOfGojaNodejs(t *testing.T) {
 		console.log(require('node:url').URL === URL, require('buffer').Buffer === Buffer, require('console') === console)`)
 	var lines []string
 	record := func(line string) { lines = append(lines, line) }
+	printer := console.StdPrinter{StdoutPrint: record, StderrPrint: record}
 	output, err := run(t.Context(), func(_ *nodeish.Runtime, js *gojaloop.Loop) {
-		js.Register(console.ModuleName, console.RequireWithPrinter(console.StdPrinter{StdoutPrint: record, StderrPrint: record}))
+		js.Register(console.ModuleName, console.RequireWithPrinter(printer))
 		console.Enable(js.VM())
 		url.Enable(js.VM())
 		buffer.Enable(js.VM())

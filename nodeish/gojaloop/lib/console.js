@@ -2,6 +2,7 @@
 // as a promise's handler it would make goja run later jobs too early.
 const { process } = load('process');
 const { format, inspect } = load('util');
+const { inGrid } = load('layout');
 
 const counts = new Map();
 const stopwatches = new Map();
@@ -25,12 +26,30 @@ function timeLog(label = 'default', ...rest) {
   else log('%s: %sms', label, Number(((binding.nanoseconds() - stopwatches.get(label)) / 1e6).toFixed(3)), ...rest);
 }
 
+function table(data, columns) {
+  if (typeof data !== 'object' || data === null) return log(data);
+  const show = (value) => inspect(value, { depth: 0, maxArrayLength: 3, breakLength: Infinity });
+  const records = Object.entries(data);
+  const hasFields = (value) => Object(value) === value;
+  const names = columns ?? Object.keys(Object.assign({}, ...Object.values(data).filter(hasFields)));
+  const hasPlain = records.some(([, value]) => !hasFields(value));
+  return log(inGrid([
+    ['(index)', ...names, ...(hasPlain ? ['Values'] : [])],
+    ...records.map(([index, value]) => [
+      index,
+      ...names.map((name) => (hasFields(value) && Object.hasOwn(value, name) ? show(value[name]) : '')),
+      ...(hasPlain ? [hasFields(value) ? '' : show(value)] : []),
+    ]),
+  ]));
+}
+
 return {
   log,
   info: log,
   debug: log,
   error,
   warn: error,
+  table,
   group,
   groupCollapsed: group,
   groupEnd() { indent = indent.slice(2); },

@@ -41,4 +41,12 @@ function enclose(open, entries, close, { indent, breakLength, mayShareLine, slac
   return `${open}${newline}  ${entries.join(`,${newline}  `)}${newline}${close}`;
 }
 
-return { inColumns, enclose };
+// Draws rows of texts as a table, of which the first is the heading.
+function inGrid(rows) {
+  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column])), 0));
+  const rule = ([left, middle, right]) => left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right;
+  const [heading, ...body] = rows.map((row) => `│ ${row.map((text, i) => text + ' '.repeat(widths[i] - widthOf(text))).join(' │ ')} │`);
+  return [rule('┌┬┐'), heading, rule('├┼┤'), ...body, rule('└┴┘')].join('\n');
+}
+
+return { inColumns, enclose, inGrid };

@@ -23,3 +23,5 @@ console.count();
 log('a\nb');
 console.groupEnd();
 process.stdout.write('written\n');
+console.table([{ a: 1, b: 'x' }, { a: [2] }, 3]);
+console.table({ row: { a: 1, b: 2 } }, ['b']);
