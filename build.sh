@@ -44,6 +44,7 @@ Options:
 
 Environment:
   LIBUV_SRC          a folder or tarball of libuv to build, in place of the distribution's
+  UVGO_NODE          the node that bench compares with, in place of conda-forge's Node 26
   CC                 the C compiler for the system that GOOS and GOARCH name
 
 docs/install.md has the details.

@@ -2,7 +2,7 @@
 
 // Bench measures uvgo beside its peers. Run it through ./build.sh bench.
 //
-//	bench [NAME...] [-rounds N] [-duration D] [-only A,B]
+//	bench [NAME...] [-rounds N] [-duration D] [-only A,B] [-docs]
 //
 // A NAME selects the benchmarks that begin with it. Contenders take turns, each
 // in a new process on one core, with the load on another.
@@ -14,42 +14,16 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
-// A benchmark is one job that several contenders do.
-type benchmark struct {
-	name, title string
-	// metrics describes the values that measure returns. The first is the one
-	// that contenders are compared by.
-	metrics    []metric
-	contenders []contender
-	measure    func(h *harness, line []string) ([]float64, error)
-}
-
-type metric struct{ name, format string }
-
-// A contender is a program, which prepare builds and returns the command for.
-type contender struct {
-	name    string
-	prepare func(*harness) ([]string, error)
-}
-
-type harness struct {
-	rounds               int
-	duration             time.Duration
-	only                 []string
-	serverCore, loadCore int
-	scratch              string
-}
+const performancePage = "../docs/performance.md"
 
 func benchmarks() []benchmark {
-	return []benchmark{echoBenchmark(128)}
+	return slices.Concat(serverBenchmarks(), workloadBenchmarks(), lessons())
 }
 
 func main() {
@@ -63,11 +37,12 @@ func run(args []string) (err error) {
 	h := &harness{}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.IntVar(&h.rounds, "rounds", 9, "turns that each contender takes")
-	flags.DurationVar(&h.duration, "duration", time.Second, "length of a turn")
+	flags.DurationVar(&h.duration, "duration", 500*time.Millisecond, "length of a turn")
 	flags.Func("only", "run only these `contenders`, separated by commas", func(list string) error {
 		h.only = strings.Split(list, ",")
 		return nil
 	})
+	docs := flags.Bool("docs", false, "put the results and their charts in docs/performance.md")
 	var names []string
 	for len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		names, args = append(names, args[0]), args[1:]
@@ -75,14 +50,19 @@ func run(args []string) (err error) {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	if h.rounds < 1 {
+	switch {
+	case h.rounds < 1:
 		return errors.New("-rounds must be at least 1")
+	case h.duration <= 0:
+		return errors.New("-duration must be positive")
+	case *docs && (h.only != nil || h.rounds < 5):
+		return errors.New("-docs needs every contender and at least 5 rounds")
 	}
-	selected, err := selectBenchmarks(append(names, flags.Args()...))
+	selected, err := selectBenchmarks(append(names, flags.Args()...), h.only)
 	if err != nil {
 		return err
 	}
-	if err := h.chooseCores(); err != nil {
+	if err := errors.Join(h.chooseCores(), raiseDescriptorLimit()); err != nil {
 		return err
 	}
 	if h.scratch, err = os.MkdirTemp("", "uvgo-bench"); err != nil {
@@ -90,24 +70,29 @@ func run(args []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(h.scratch)) }()
 	for _, b := range selected {
-		rows, err := h.run(b)
+		r, err := h.run(b)
+		if err == nil {
+			fmt.Printf("### %s: %s\n\n%s\n", b.name, b.title, r.markdown())
+			if *docs {
+				err = r.publish(performancePage)
+			}
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}
-		fmt.Println(table(b, rows))
 	}
 	return nil
 }
 
-func selectBenchmarks(names []string) ([]benchmark, error) {
+func selectBenchmarks(names, contenders []string) ([]benchmark, error) {
 	all := benchmarks()
-	if len(names) == 0 {
-		return all, nil
-	}
 	var selected []benchmark
 	var known []string
 	for _, b := range all {
 		known = append(known, b.name)
+	}
+	if len(names) == 0 {
+		selected = all
 	}
 	for _, name := range names {
 		before := len(selected)
@@ -120,70 +105,22 @@ func selectBenchmarks(names []string) ([]benchmark, error) {
 			return nil, fmt.Errorf("no benchmark is named %q; there are: %s", name, strings.Join(known, ", "))
 		}
 	}
+	selected = slices.DeleteFunc(selected, func(b benchmark) bool {
+		return contenders != nil && !slices.ContainsFunc(b.contenders, func(c contender) bool { return slices.Contains(contenders, c.name) })
+	})
+	if len(selected) == 0 {
+		return nil, fmt.Errorf("no such contender takes part: %s", strings.Join(contenders, ", "))
+	}
 	return selected, nil
 }
 
-func (h *harness) chooseCores() error {
-	var allowed unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
+// raiseDescriptorLimit is for the contenders: they inherit only a limit that
+// was set explicitly, not the one that Go gives itself.
+func raiseDescriptorLimit() error {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
 		return err
 	}
-	var cores []int
-	for core := 0; len(cores) < allowed.Count(); core++ {
-		if allowed.IsSet(core) {
-			cores = append(cores, core)
-		}
-	}
-	if len(cores) < 2 {
-		return errors.New("two cores are needed, one for the server and one for the load")
-	}
-	h.serverCore, h.loadCore = cores[0], cores[len(cores)-1]
-	return nil
-}
-
-// run gives each contender its turns. Each round starts with another contender,
-// so that neither drift nor position favours one.
-func (h *harness) run(b benchmark) ([]row, error) {
-	var rows []row
-	var lines [][]string
-	for _, c := range b.contenders {
-		if h.only != nil && !slices.Contains(h.only, c.name) {
-			continue
-		}
-		line, err := c.prepare(h)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", c.name, err)
-		}
-		rows, lines = append(rows, row{contender: c.name}), append(lines, line)
-	}
-	if len(rows) == 0 {
-		return nil, errors.New("-only names none of its contenders")
-	}
-	for round := range h.rounds {
-		for turn := range rows {
-			i := (round + turn) % len(rows)
-			values, err := h.onLoadCore(func() ([]float64, error) { return b.measure(h, lines[i]) })
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", rows[i].contender, err)
-			}
-			rows[i].rounds = append(rows[i].rounds, values)
-		}
-	}
-	return rows, nil
-}
-
-// onLoadCore runs measure on a pinned thread, which ends with its goroutine.
-func (h *harness) onLoadCore(measure func() ([]float64, error)) (values []float64, err error) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		runtime.LockOSThread()
-		var core unix.CPUSet
-		core.Set(h.loadCore)
-		if err = unix.SchedSetaffinity(0, &core); err == nil {
-			values, err = measure()
-		}
-	}()
-	<-done
-	return values, err
+	limit.Cur = limit.Max
+	return syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
 }

@@ -11,10 +11,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/uvgo-dev/uvgo/bench/internal/server"
 )
 
 // goProgram builds a main package.
-func goProgram(pkg string, args ...string) func(*harness) ([]string, error) {
+func goProgram(pkg string, args ...string) preparer {
 	return func(h *harness) ([]string, error) {
 		binary := filepath.Join(h.scratch, "go-"+filepath.Base(pkg))
 		return append([]string{binary}, args...), build("go", "build", "-o", binary, pkg)
@@ -22,12 +24,12 @@ func goProgram(pkg string, args ...string) func(*harness) ([]string, error) {
 }
 
 // example builds one of uvgo's examples, which are measured as they stand.
-func example(name string, args ...string) func(*harness) ([]string, error) {
+func example(name string, args ...string) preparer {
 	return goProgram("github.com/uvgo-dev/uvgo/examples/"+name, args...)
 }
 
 // cProgram builds a file of peers/c against the libuv that the Go programs use.
-func cProgram(name string, args ...string) func(*harness) ([]string, error) {
+func cProgram(name string, args ...string) preparer {
 	return func(h *harness) ([]string, error) {
 		binary := filepath.Join(h.scratch, "c-"+name)
 		line := slices.Concat(
@@ -35,6 +37,21 @@ func cProgram(name string, args ...string) func(*harness) ([]string, error) {
 			splitFlags(os.Getenv("CGO_CFLAGS")), splitFlags(os.Getenv("CGO_LDFLAGS")),
 			[]string{"-luv", "-lpthread", "-ldl", "-lrt"})
 		return append([]string{binary}, args...), build(line...)
+	}
+}
+
+// nodeProgram runs a script of peers/node.
+func nodeProgram(name string, args ...string) preparer {
+	return func(*harness) ([]string, error) {
+		script, err := filepath.Abs("peers/node/" + name + ".js")
+		return append([]string{cmp.Or(os.Getenv("UVGO_NODE"), "node"), script}, args...), err
+	}
+}
+
+// nginx runs one worker, in a role that peers/nginx knows.
+func nginx(role, subject string) preparer {
+	return func(h *harness) ([]string, error) {
+		return goProgram("./peers/nginx", h.scratch, server.FreeAddr, role, subject)(h)
 	}
 }
 

@@ -34,7 +34,10 @@ run_bench() {
 	variant=${variant:-release}
 	select_target
 	[[ $target == "$host" ]] || die "bench runs only on this machine's own system: an emulator says nothing of speed"
-	prepare
+	PATH+=:/usr/sbin
+	prepare taskset:util-linux nginx:nginx
+	UVGO_NODE=${UVGO_NODE:-$(conda_package nodejs=26)/bin/node}
+	export UVGO_NODE
 	cd "$root/bench" || exit
 	exec go run . "$@"
 }

@@ -35,16 +35,24 @@ type Result struct {
 
 // A Clients is a set of open connections to a server on loopback.
 type Clients struct {
+	// Think, if positive, is how long each client waits between a reply and its
+	// next request.
+	Think time.Duration
+	// Backend, if set, is served on the same thread.
+	Backend *Backend
+
 	epoll     int
 	conns     []conn
 	buffer    []byte
 	latencies []time.Duration
+	thinking  []*conn // in the order in which they are due
+	start     time.Time
 }
 
 type conn struct {
 	fd       int
 	protocol Protocol
-	sentAt   time.Duration
+	sentAt   time.Duration // or when it will be, while the client thinks
 	requests int
 }
 
@@ -59,7 +67,7 @@ func Dial(addr netip.AddrPort, count int, newProtocol func() Protocol) (*Clients
 	if err != nil {
 		return nil, err
 	}
-	c := &Clients{epoll: epoll, buffer: make([]byte, 256<<10), latencies: make([]time.Duration, 0, 1<<21)}
+	c := &Clients{epoll: epoll, start: time.Now(), buffer: make([]byte, 256<<10), latencies: make([]time.Duration, 0, 1<<21)}
 	for i := range count {
 		if err := c.dial(addr, newProtocol()); err != nil {
 			c.Close()
@@ -93,24 +101,30 @@ func (c *Clients) Close() {
 	_ = unix.Close(c.epoll)
 }
 
-// Run sends requests for duration, at least one on each connection, and waits
-// for the last replies.
+// Run sends requests for duration, at least one on each connection, and waits for
+// the last replies. Clients that think do not wait, for a server may never get
+// to them: they go on where they were in the next run.
 func (c *Clients) Run(duration time.Duration) (Result, error) {
-	start := time.Now()
 	c.latencies = c.latencies[:0]
-	for i := range c.conns {
-		if err := c.conns[i].send(time.Since(start)); err != nil {
-			return Result{}, err
-		}
+	began := time.Since(c.start)
+	if err := c.begin(began); err != nil {
+		return Result{}, err
 	}
 	var result Result
 	events := make([]unix.EpollEvent, 1024)
-	for waiting := len(c.conns); waiting > 0; {
-		ready, err := c.poll(events)
-		if err != nil {
+	for waiting, lastReply := len(c.conns), began; waiting > 0; {
+		now := time.Since(c.start)
+		if c.Think > 0 && now >= began+duration {
+			break
+		}
+		if now-lastReply > stallLimit {
+			return Result{}, fmt.Errorf("no reply for %v", stallLimit)
+		}
+		ready, errPoll := poll(c.epoll, events)
+		if err := errors.Join(errPoll, c.sendDue(now), c.Backend.serve(c.buffer)); err != nil {
 			return Result{}, err
 		}
-		for _, event := range events[:ready] {
+		for _, event := range ready {
 			conn := &c.conns[event.Fd]
 			whole, err := conn.receive(c.buffer)
 			if err != nil {
@@ -119,43 +133,79 @@ func (c *Clients) Run(duration time.Duration) (Result, error) {
 			if !whole {
 				continue
 			}
-			now := time.Since(start)
-			c.latencies = append(c.latencies, now-conn.sentAt)
+			lastReply = time.Since(c.start)
+			c.latencies = append(c.latencies, lastReply-conn.sentAt)
 			result.Requests += conn.requests
-			if now >= duration {
+			switch {
+			case c.Think > 0:
+				c.think(conn, lastReply+c.Think)
+			case lastReply >= began+duration:
 				waiting--
-			} else if err := conn.send(now); err != nil {
-				return Result{}, err
+			default:
+				if err := conn.send(lastReply); err != nil {
+					return Result{}, err
+				}
 			}
 		}
 	}
-	result.Elapsed = time.Since(start)
+	if len(c.latencies) == 0 {
+		return Result{}, fmt.Errorf("no reply in %v", duration)
+	}
+	result.Elapsed = time.Since(c.start) - began
 	slices.Sort(c.latencies)
 	result.P99 = c.latencies[len(c.latencies)*99/100]
 	return result, nil
 }
 
-// poll spins rather than sleeps. Waking a sleeping core is paid for by the
-// server's write, and would blur what is being measured.
-func (c *Clients) poll(events []unix.EpollEvent) (int, error) {
-	for start := time.Now(); time.Since(start) < stallLimit; {
-		ready, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT,
-			uintptr(c.epoll), uintptr(unsafe.Pointer(&events[0])), uintptr(len(events)), 0, 0, 0)
-		if errno != 0 && errno != unix.EINTR {
-			return 0, errno
-		}
-		if errno == 0 && ready > 0 {
-			return int(ready), nil
+// begin sends the first requests. Those of clients that think are spread out.
+func (c *Clients) begin(now time.Duration) error {
+	for i := range c.conns {
+		switch conn := &c.conns[i]; {
+		case c.Think == 0:
+			if err := conn.send(now); err != nil {
+				return err
+			}
+		case conn.sentAt == 0:
+			c.think(conn, now+c.Think*time.Duration(i)/time.Duration(len(c.conns)))
 		}
 	}
-	return 0, fmt.Errorf("no reply for %v", stallLimit)
+	return nil
+}
+
+func (c *Clients) think(conn *conn, until time.Duration) {
+	conn.sentAt = until
+	c.thinking = append(c.thinking, conn)
+}
+
+func (c *Clients) sendDue(now time.Duration) error {
+	for ; len(c.thinking) > 0 && c.thinking[0].sentAt <= now; c.thinking = c.thinking[1:] {
+		if err := c.thinking[0].send(now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// poll never sleeps. Waking a sleeping core is paid for by the server's write,
+// and would blur what is being measured.
+func poll(epoll int, events []unix.EpollEvent) (ready []unix.EpollEvent, err error) {
+	count, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT,
+		uintptr(epoll), uintptr(unsafe.Pointer(&events[0])), uintptr(len(events)), 0, 0, 0)
+	if errno != 0 {
+		return nil, errno
+	}
+	return events[:count], nil
 }
 
 func (c *conn) send(now time.Duration) error {
 	var data []byte
 	data, c.requests = c.protocol.Request()
 	c.sentAt = now
-	sent, err := transfer(unix.SYS_SENDTO, c.fd, data)
+	return sendAll(c.fd, data)
+}
+
+func sendAll(fd int, data []byte) error {
+	sent, err := transfer(unix.SYS_SENDTO, fd, data)
 	if err == nil && sent < len(data) {
 		err = io.ErrShortWrite
 	}

@@ -14,9 +14,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // FreeAddr stands in a command line for a free address on loopback.
@@ -30,9 +27,13 @@ type Server struct {
 	cmd  *exec.Cmd
 }
 
-// Pinned returns a command that runs on one core and dies with the harness.
-func Pinned(core int, line ...string) *exec.Cmd {
-	cmd := exec.Command("taskset", append([]string{"-c", strconv.Itoa(core)}, line...)...)
+// Pinned returns a command that runs on the given cores and dies with the harness.
+func Pinned(cores []int, line []string) *exec.Cmd {
+	var list []string
+	for _, core := range cores {
+		list = append(list, strconv.Itoa(core))
+	}
+	cmd := exec.Command("taskset", append([]string{"-c", strings.Join(list, ",")}, line...)...)
 	cmd.Stderr = os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	return cmd
@@ -40,10 +41,10 @@ func Pinned(core int, line ...string) *exec.Cmd {
 
 // Start runs line on core and waits until it prints its address.
 func Start(core int, line []string) (*Server, error) {
-	cmd := Pinned(core, line...)
+	cmd := Pinned([]int{core}, line)
 	for i, arg := range cmd.Args {
 		if arg == FreeAddr {
-			addr, err := UnusedAddr()
+			addr, err := unusedAddr()
 			if err != nil {
 				return nil, err
 			}
@@ -69,8 +70,8 @@ func Start(core int, line []string) (*Server, error) {
 	return nil, fmt.Errorf("%s ended without printing its address", line[0])
 }
 
-// UnusedAddr returns a loopback address that was free a moment ago.
-func UnusedAddr() (netip.AddrPort, error) {
+// unusedAddr returns a loopback address that was free a moment ago.
+func unusedAddr() (netip.AddrPort, error) {
 	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return netip.AddrPort{}, err
@@ -83,12 +84,4 @@ func UnusedAddr() (netip.AddrPort, error) {
 func (s *Server) Stop() {
 	_ = s.cmd.Process.Kill() // it may have ended already
 	_ = s.cmd.Wait()         // reports only the kill
-}
-
-// CPU returns the user and system time of all the server's threads so far.
-func (s *Server) CPU() (time.Duration, error) {
-	const scheduledTime = 2 // what clock_getcpuclockid puts in the low bits
-	var now unix.Timespec
-	err := unix.ClockGettime(int32(^s.cmd.Process.Pid<<3|scheduledTime), &now)
-	return time.Duration(now.Nano()), err
 }

@@ -1,0 +1,9 @@
+'use strict';
+const body = 'Hello, World!';
+const header = { 'Content-Type': 'text/plain; charset=utf-8', 'X-Pid': String(process.pid), 'Content-Length': body.length };
+const server = require('node:http').createServer((request, response) => {
+  response.writeHead(200, header).end(body);
+});
+server.listen({ host: '127.0.0.1', port: 0, backlog: 4096 }, () => {
+  console.log(`listening on 127.0.0.1:${server.address().port}`);
+});

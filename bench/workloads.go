@@ -1,0 +1,93 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/uvgo-dev/uvgo/bench/internal/server"
+)
+
+const allocations = 2
+
+var workloadMetrics = []metric{{"ns/operation", 1}, {"CPU ns/operation", 1}, allocations: {"Go allocations", 2}}
+
+func workloadBenchmarks() []benchmark {
+	noAllocation := target{who: "nodeish", metric: allocations, atMost: 0.01}
+	oneAllocation := target{who: "nodeish", metric: allocations, atMost: 1.01}
+	faster := func(factor float64, peer string) target { return target{who: "nodeish", faster: factor, of: peer} }
+	withinTwice := target{who: "nodeish", atMost: 2, of: "Node"}
+	return []benchmark{
+		workload("tick-chain", "A tick that schedules the next", 1000, faster(4, "Node"), noAllocation),
+		workload("tick-batch", "Ticks scheduled 1,000 at a time", 1000, faster(4, "Node"), noAllocation),
+		workload("microtask-chain", "A microtask that schedules the next", 1000, faster(2.5, "Node"), noAllocation),
+		workload("microtask-batch", "Microtasks scheduled 1,000 at a time", 1000, faster(2.5, "Node"), noAllocation),
+		workload("timer-clear", "A timer set and cleared", 1000, faster(3, "Node"), faster(1, "time")).against("time", "./peers/time-workloads"),
+		workload("timer-fire", "A million timers of 1 to 10 ms, set and fired", 1_000_000, faster(3, "Node"), faster(1, "time")).against("time", "./peers/time-workloads"),
+		workload("immediate-batch", "Immediates set 1,000 at a time", 1000, faster(3, "Node")),
+		workload("immediate-chain", "One immediate a turn", 1000, faster(2, "Node")),
+		workload("promise-then", "A step in a chain of 1,000 Then calls", 1000, withinTwice, oneAllocation),
+		workload("promise-await", "Await of a settled promise", 1000, withinTwice, oneAllocation),
+		workload("file-stat", "Stat, 64 in flight", 64, faster(1.4, "Node")).onBothCores(),
+		workload("file-read", "Reading a 4 KiB file, 64 in flight", 64, faster(1.4, "Node")).onBothCores(),
+		workload("post", "Post from four goroutines", 1000, faster(2, "goja_nodejs")).against("goja_nodejs", "./peers/goja-workloads").without("Node").onBothCores(),
+		workload("timer-fire", "Timers set and fired, as their number grows", 0).scaled("scale-timers", "timers", 10_000, 100_000, 1_000_000),
+		workload("file-stat", "Stat, as the requests in flight grow", 0).scaled("scale-requests", "requests", 64, 640, 6400).onBothCores(),
+	}
+}
+
+// workload compares the functions of that name in peers/nodeish-workloads and
+// peers/node/workloads.js.
+func workload(name, title string, size int, targets ...target) benchmark {
+	return benchmark{
+		name: name, title: title, metrics: workloadMetrics, sizes: []int{size}, targets: targets,
+		contenders: []contender{
+			{name: "nodeish", prepare: goProgram("./peers/nodeish-workloads", name)},
+			{name: "Node", prepare: nodeProgram("workloads", name)},
+		},
+		measure: selfTimed,
+	}
+}
+
+func (b benchmark) against(name, pkg string) benchmark {
+	b.contenders = append(b.contenders, contender{name: name, prepare: goProgram(pkg, b.name)})
+	return b
+}
+
+func (b benchmark) without(name string) benchmark {
+	b.contenders = slices.DeleteFunc(b.contenders, func(c contender) bool { return c.name == name })
+	return b
+}
+
+func (b benchmark) scaled(name, sizeName string, sizes ...int) benchmark {
+	b.name, b.sizeName, b.sizes, b.metrics = name, sizeName, sizes, b.metrics[:1]
+	return b
+}
+
+// onBothCores is for work that needs more threads than one.
+func (b benchmark) onBothCores() benchmark {
+	b.measure = func(h *harness, line []string, size int) ([]float64, error) {
+		return h.timeItself(line, size, h.serverCore, h.loadCore)
+	}
+	return b
+}
+
+func selfTimed(h *harness, line []string, size int) ([]float64, error) {
+	return h.timeItself(line, size, h.serverCore)
+}
+
+// timeItself runs a program that is given a size and a duration in milliseconds,
+// checks its own work, and prints the values of workloadMetrics.
+func (h *harness) timeItself(line []string, size int, cores ...int) ([]float64, error) {
+	cmd := server.Pinned(cores, slices.Concat(line, []string{strconv.Itoa(size), fmt.Sprint(h.duration.Milliseconds())}))
+	cmd.Dir = h.scratch
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, err
+	}
+	values := make([]float64, len(workloadMetrics))
+	_, err = fmt.Sscan(string(output), &values[0], &values[1], &values[allocations])
+	return values, err
+}
