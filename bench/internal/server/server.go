@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // FreeAddr stands in a command line for a free address on loopback.
@@ -39,7 +40,7 @@ func Pinned(cores []int, line []string) *exec.Cmd {
 	return cmd
 }
 
-// Start runs line on core and waits until it prints its address.
+// Start runs line on core and waits until it has printed its address and listens.
 func Start(core int, line []string) (*Server, error) {
 	cmd := Pinned([]int{core}, line)
 	for i, arg := range cmd.Args {
@@ -61,13 +62,23 @@ func Start(core int, line []string) (*Server, error) {
 	s := &Server{cmd: cmd}
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if text, ok := strings.CutPrefix(lines.Text(), readyPrefix); ok {
-			if s.Addr, err = netip.ParseAddrPort(text); err == nil {
+			if s.Addr, err = netip.ParseAddrPort(text); err == nil && s.accepts() {
 				return s, nil
 			}
 		}
 	}
 	s.Stop()
-	return nil, fmt.Errorf("%s ended without printing its address", line[0])
+	return nil, fmt.Errorf("%s did not begin to listen", line[0])
+}
+
+// accepts waits for a server that prints its address a moment early.
+func (s *Server) accepts() bool {
+	for start := time.Now(); time.Since(start) < 10*time.Second; time.Sleep(time.Millisecond) {
+		if conn, err := net.Dial("tcp", s.Addr.String()); err == nil {
+			return conn.Close() == nil
+		}
+	}
+	return false
 }
 
 // unusedAddr returns a loopback address that was free a moment ago.

@@ -9,7 +9,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,7 +23,7 @@ events { worker_connections 4096; }
 http {
 	access_log off;
 	keepalive_requests 1000000000;
-	client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+	client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
 	%s
 }`
 
@@ -59,22 +58,6 @@ func run(scratch, addr, role, subject string) error {
 	if err != nil {
 		return err
 	}
-	// nginx says nothing when it is ready, so it inherits a socket that is.
-	listener, err := net.Listen("tcp4", addr)
-	if err != nil {
-		return err
-	}
-	file, err := listener.(*net.TCPListener).File()
-	if err != nil {
-		return err
-	}
-	inherited, err := syscall.Dup(int(file.Fd())) // which stays open across exec
-	if err == nil {
-		err = syscall.SetNonblock(inherited, true)
-	}
-	if err != nil {
-		return err
-	}
-	fmt.Println("listening on", addr)
-	return syscall.Exec(program, []string{"nginx", "-p", scratch, "-c", config, "-e", "nginx.log"}, []string{fmt.Sprintf("NGINX=%d;", inherited)})
+	fmt.Println("listening on", addr) // or soon will be
+	return syscall.Exec(program, []string{"nginx", "-p", scratch, "-c", config, "-e", "nginx.log"}, os.Environ())
 }
