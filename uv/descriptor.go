@@ -59,7 +59,8 @@ func (d *descriptor) submit(call *cbridge.Call, done outcome, invalid error) (Re
 	}
 	j.awaited = 1
 	// Windows reads at an offset by moving the position and putting it back.
-	d.enqueue(j, call.Op == cbridge.OpRead && call.Offset >= 0 && runtime.GOOS != "windows")
+	readsAt := call.Op == cbridge.OpRead && call.Offset >= 0 || call.Op == cbridge.OpTrySendFile
+	d.enqueue(j, readsAt && runtime.GOOS != "windows")
 	return Request{d.loop, j.id}, nil
 }
 

@@ -14,7 +14,7 @@ import (
 // value, behaves as a closed file.
 //
 // A file's requests run in the order in which they were made, each after the
-// last has finished; only ReadAt calls may overlap one another. A read of a
+// last has finished; only ReadAt and [TCP.TrySendFile] may overlap. A read of a
 // silent pipe therefore holds up the rest, and a pool thread: use a Pipe for that.
 type File struct {
 	descriptor
@@ -123,7 +123,14 @@ func (f *File) SendFile(source *File, offset, count int64, done func(n int64, er
 	if source != nil {
 		about.path = source.name
 	}
-	if err := firstError(f.checkSource(source), checkRange(offset, 0), checkSize(count)); err != nil {
+	err := ErrClosed
+	if f.open() {
+		err = f.loop.checkSource(source)
+	}
+	if err == nil && source == f {
+		err = refuse(EINVAL, "the source must be another file")
+	}
+	if err := firstError(err, checkRange(offset, 0), checkSize(count)); err != nil {
 		return Request{}, about.fail(err)
 	}
 	call := cbridge.Call{Op: about.op, File: f.fd, Source: source.fd, Offset: offset, Size: min(count, math.MaxInt64-offset)}
@@ -137,13 +144,11 @@ func (f *File) SendFile(source *File, offset, count int64, done func(n int64, er
 	return Request{f.loop, j.id}, nil
 }
 
-func (f *File) checkSource(source *File) error {
+func (l *Loop) checkSource(source *File) error {
 	switch {
-	case !f.open():
-		return ErrClosed
-	case source == nil || source == f:
-		return refuse(EINVAL, "the source must be another file")
-	case source.loop != nil && source.loop != f.loop:
+	case source == nil:
+		return refuse(EINVAL, "the source is nil")
+	case source.loop != nil && source.loop != l:
 		return refuse(EINVAL, "the source belongs to another loop")
 	case !source.open():
 		return ErrClosed

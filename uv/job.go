@@ -47,7 +47,8 @@ type label struct {
 var opNames = [...]string{
 	cbridge.OpOpen: "open", cbridge.OpClose: "close", cbridge.OpRead: "read", cbridge.OpWrite: "write",
 	cbridge.OpReadFile: "readfile", cbridge.OpSendFile: "sendfile", cbridge.OpCopyFile: "copyfile",
-	cbridge.OpStat: "stat", cbridge.OpLstat: "lstat", cbridge.OpFstat: "fstat", cbridge.OpStatfs: "statfs",
+	cbridge.OpTrySendFile: "sendfile",
+	cbridge.OpStat:        "stat", cbridge.OpLstat: "lstat", cbridge.OpFstat: "fstat", cbridge.OpStatfs: "statfs",
 	cbridge.OpUnlink: "unlink", cbridge.OpRename: "rename", cbridge.OpAccess: "access",
 	cbridge.OpMkdir: "mkdir", cbridge.OpRmdir: "rmdir", cbridge.OpMkdtemp: "mkdtemp", cbridge.OpMkstemp: "mkstemp",
 	cbridge.OpScandir: "scandir", cbridge.OpOpendir: "opendir", cbridge.OpReaddir: "readdir", cbridge.OpClosedir: "closedir",

@@ -106,6 +106,7 @@ static int run(uvgo_job* job) {
     case UVGO_OP_READ: return uvgo_fs_read(job);
     case UVGO_OP_WRITE: return uvgo_fs_write(job);
     case UVGO_OP_SENDFILE: return uvgo_fs_sendfile(job);
+    case UVGO_OP_TRYSENDFILE: return uvgo_fs_try_sendfile(job);
     case UVGO_OP_READFILE: return uvgo_fs_read_file(job);
     case UVGO_OP_SCANDIR: return uvgo_fs_scandir(job);
     case UVGO_OP_READDIR: return uvgo_fs_readdir(job);

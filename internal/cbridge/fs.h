@@ -12,6 +12,7 @@ int uvgo_fs_readdir(uvgo_job* job);
 int uvgo_fs_read(uvgo_job* job);
 int uvgo_fs_write(uvgo_job* job);
 int uvgo_fs_sendfile(uvgo_job* job);
+int uvgo_fs_try_sendfile(uvgo_job* job);
 int uvgo_fs_read_file(uvgo_job* job);
 
 // Runs uv_fs_stat or uv_fs_lstat.

@@ -1,5 +1,9 @@
 #include "fs.h"
 
+#ifdef __linux__
+#include <sys/sendfile.h>
+#endif
+
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 
 // One read or write. An offset of -1 is the current position.
@@ -67,6 +71,18 @@ int uvgo_fs_sendfile(uvgo_job* job) {
   if (job->count == job->size) return 0;
 #endif
   return copy_range(job);
+}
+
+// uv_fs_sendfile would copy to a socket by hand, and wait for it on the pool.
+int uvgo_fs_try_sendfile(uvgo_job* job) {
+#ifdef __linux__
+  off_t offset = (off_t)job->offset;
+  ssize_t moved = offset == job->offset ? sendfile((int)job->object, job->file, &offset, (size_t)job->size) : 0;
+  job->count = moved < 0 ? 0 : moved;
+#else
+  (void)job;
+#endif
+  return 0;
 }
 
 // Reads to the end. expected is the size that the file reports, which may be

@@ -19,45 +19,46 @@ type Op uint8
 
 // The operations.
 const (
-	OpOpen      Op = C.UVGO_OP_OPEN
-	OpClose     Op = C.UVGO_OP_CLOSE
-	OpRead      Op = C.UVGO_OP_READ     // at an offset, it goes on until the buffer is full
-	OpWrite     Op = C.UVGO_OP_WRITE    // goes on until all is written
-	OpReadFile  Op = C.UVGO_OP_READFILE // open, fstat, read at most Size bytes, close
-	OpSendFile  Op = C.UVGO_OP_SENDFILE
-	OpStat      Op = C.UVGO_OP_STAT
-	OpLstat     Op = C.UVGO_OP_LSTAT
-	OpFstat     Op = C.UVGO_OP_FSTAT
-	OpStatfs    Op = C.UVGO_OP_STATFS
-	OpUnlink    Op = C.UVGO_OP_UNLINK
-	OpMkdir     Op = C.UVGO_OP_MKDIR
-	OpMkdtemp   Op = C.UVGO_OP_MKDTEMP
-	OpMkstemp   Op = C.UVGO_OP_MKSTEMP
-	OpRmdir     Op = C.UVGO_OP_RMDIR
-	OpScandir   Op = C.UVGO_OP_SCANDIR
-	OpOpendir   Op = C.UVGO_OP_OPENDIR
-	OpReaddir   Op = C.UVGO_OP_READDIR
-	OpClosedir  Op = C.UVGO_OP_CLOSEDIR
-	OpRename    Op = C.UVGO_OP_RENAME
-	OpFsync     Op = C.UVGO_OP_FSYNC
-	OpFdatasync Op = C.UVGO_OP_FDATASYNC
-	OpFtruncate Op = C.UVGO_OP_FTRUNCATE
-	OpCopyFile  Op = C.UVGO_OP_COPYFILE
-	OpAccess    Op = C.UVGO_OP_ACCESS
-	OpChmod     Op = C.UVGO_OP_CHMOD
-	OpFchmod    Op = C.UVGO_OP_FCHMOD
-	OpUtime     Op = C.UVGO_OP_UTIME
-	OpFutime    Op = C.UVGO_OP_FUTIME
-	OpLutime    Op = C.UVGO_OP_LUTIME
-	OpLink      Op = C.UVGO_OP_LINK
-	OpSymlink   Op = C.UVGO_OP_SYMLINK
-	OpReadlink  Op = C.UVGO_OP_READLINK
-	OpRealpath  Op = C.UVGO_OP_REALPATH
-	OpChown     Op = C.UVGO_OP_CHOWN
-	OpFchown    Op = C.UVGO_OP_FCHOWN
-	OpLchown    Op = C.UVGO_OP_LCHOWN
-	OpRandom    Op = C.UVGO_OP_RANDOM
-	OpWork      Op = C.UVGO_OP_WORK
+	OpOpen        Op = C.UVGO_OP_OPEN
+	OpClose       Op = C.UVGO_OP_CLOSE
+	OpRead        Op = C.UVGO_OP_READ     // at an offset, it goes on until the buffer is full
+	OpWrite       Op = C.UVGO_OP_WRITE    // goes on until all is written
+	OpReadFile    Op = C.UVGO_OP_READFILE // open, fstat, read at most Size bytes, close
+	OpSendFile    Op = C.UVGO_OP_SENDFILE
+	OpTrySendFile Op = C.UVGO_OP_TRYSENDFILE // from File to Socket, without waiting for room
+	OpStat        Op = C.UVGO_OP_STAT
+	OpLstat       Op = C.UVGO_OP_LSTAT
+	OpFstat       Op = C.UVGO_OP_FSTAT
+	OpStatfs      Op = C.UVGO_OP_STATFS
+	OpUnlink      Op = C.UVGO_OP_UNLINK
+	OpMkdir       Op = C.UVGO_OP_MKDIR
+	OpMkdtemp     Op = C.UVGO_OP_MKDTEMP
+	OpMkstemp     Op = C.UVGO_OP_MKSTEMP
+	OpRmdir       Op = C.UVGO_OP_RMDIR
+	OpScandir     Op = C.UVGO_OP_SCANDIR
+	OpOpendir     Op = C.UVGO_OP_OPENDIR
+	OpReaddir     Op = C.UVGO_OP_READDIR
+	OpClosedir    Op = C.UVGO_OP_CLOSEDIR
+	OpRename      Op = C.UVGO_OP_RENAME
+	OpFsync       Op = C.UVGO_OP_FSYNC
+	OpFdatasync   Op = C.UVGO_OP_FDATASYNC
+	OpFtruncate   Op = C.UVGO_OP_FTRUNCATE
+	OpCopyFile    Op = C.UVGO_OP_COPYFILE
+	OpAccess      Op = C.UVGO_OP_ACCESS
+	OpChmod       Op = C.UVGO_OP_CHMOD
+	OpFchmod      Op = C.UVGO_OP_FCHMOD
+	OpUtime       Op = C.UVGO_OP_UTIME
+	OpFutime      Op = C.UVGO_OP_FUTIME
+	OpLutime      Op = C.UVGO_OP_LUTIME
+	OpLink        Op = C.UVGO_OP_LINK
+	OpSymlink     Op = C.UVGO_OP_SYMLINK
+	OpReadlink    Op = C.UVGO_OP_READLINK
+	OpRealpath    Op = C.UVGO_OP_REALPATH
+	OpChown       Op = C.UVGO_OP_CHOWN
+	OpFchown      Op = C.UVGO_OP_FCHOWN
+	OpLchown      Op = C.UVGO_OP_LCHOWN
+	OpRandom      Op = C.UVGO_OP_RANDOM
+	OpWork        Op = C.UVGO_OP_WORK
 )
 
 // A Call is an operation and its arguments. Each operation reads only the
@@ -67,6 +68,7 @@ type Call struct {
 	Path, NewPath string
 	File, Source  FD
 	Dir           Dir
+	Socket        Descriptor
 	Flags, Mode   int
 	UID, GID      int
 	Offset        int64 // or CurrentPosition
@@ -115,6 +117,8 @@ func (j *Job) Prepare(call *Call) int {
 			j.pins.Pin(&call.Bytes[0])
 			c.object = C.uintptr_t(uintptr(unsafe.Pointer(&call.Bytes[0])))
 		}
+	case OpTrySendFile:
+		c.object = C.uintptr_t(call.Socket)
 	case OpWrite:
 		if !j.sizeInput(len(call.Bytes)) {
 			return ENOMEM

@@ -13,6 +13,7 @@ enum {
   UVGO_OP_WRITE,
   UVGO_OP_READFILE,
   UVGO_OP_SENDFILE,
+  UVGO_OP_TRYSENDFILE,
   UVGO_OP_STAT,
   UVGO_OP_LSTAT,
   UVGO_OP_FSTAT,
@@ -62,7 +63,7 @@ typedef struct {
   int op, file, source, flags, mode, uid, gid;
   int64_t offset, size;
   double atime, mtime;
-  uintptr_t object;  // a uv_dir_t*, a pinned buffer or a cgo.Handle
+  uintptr_t object;  // a uv_dir_t*, a socket, a pinned buffer or a cgo.Handle
   uvgo_bytes in;     // the bytes to write, or two paths that each end in NUL
   uvgo_bytes out;
   int status;

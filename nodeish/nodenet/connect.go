@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"time"
 
@@ -20,6 +21,9 @@ type ConnectOptions struct {
 	// TLS, if set, secures the connection. An empty ServerName means the host
 	// that was asked for. Renegotiation is refused, whatever it says.
 	TLS *tls.Config
+	// ConnectTimeout, if positive, limits the look-up and the attempts together,
+	// which then fail with [os.ErrDeadlineExceeded].
+	ConnectTimeout time.Duration
 	// HandshakeTimeout limits the TLS handshake, which then fails with
 	// [os.ErrDeadlineExceeded]. Zero means [DefaultHandshakeTimeout].
 	HandshakeTimeout time.Duration
@@ -41,10 +45,10 @@ const attemptDelay = 250 * time.Millisecond
 // The current context cancels the attempt. Once connected, the socket keeps the
 // context's values and is not affected by its end.
 func Connect(rt *nodeish.Runtime, address string, options ConnectOptions) *nodeish.Promise[*Socket] {
-	d := newDialer(rt, options)
+	d := newDialer(rt, address, options)
 	host, port, err := splitAddress("connect", address)
 	if err != nil {
-		d.op.Settle(nil, err)
+		d.fail(err)
 	}
 	if !d.op.Pending() {
 		return d.op.Promise()
@@ -55,7 +59,7 @@ func Connect(rt *nodeish.Runtime, address string, options ConnectOptions) *nodei
 	}
 	resolve(rt, options.Lookup, d.host, func(addrs []netip.Addr, err error) {
 		if err != nil {
-			d.op.Settle(nil, err)
+			d.fail(err)
 		} else if d.op.Pending() {
 			d.untried = addrs
 			d.tryNext()
@@ -66,13 +70,13 @@ func Connect(rt *nodeish.Runtime, address string, options ConnectOptions) *nodei
 
 // ConnectPipe is like [Connect], for a Unix socket's path or a Windows pipe's name.
 func ConnectPipe(rt *nodeish.Runtime, path string, options ConnectOptions) *nodeish.Promise[*Socket] {
-	d := newDialer(rt, options)
+	d := newDialer(rt, path, options)
 	d.host = "localhost"
 	if !d.op.Pending() {
 		return d.op.Promise()
 	}
 	if pipe, err := uv.NewPipe(rt.Loop()); err != nil {
-		d.op.Settle(nil, err)
+		d.fail(err)
 	} else {
 		d.attempt(pipe, func(done func(error)) error { return pipe.Connect(path, done) })
 	}
@@ -91,11 +95,17 @@ type dialer struct {
 	attempts []uv.Stream
 	failures []error
 	stagger  *nodeish.Timer
+	deadline *nodeish.Timer
 	layer    *tlsLayer
 }
 
-func newDialer(rt *nodeish.Runtime, options ConnectOptions) *dialer {
+func newDialer(rt *nodeish.Runtime, subject string, options ConnectOptions) *dialer {
 	d := &dialer{rt: rt, ctx: rt.Context(), op: nodeish.NewOperation[*Socket](rt), options: options}
+	if options.ConnectTimeout > 0 && d.op.Pending() {
+		d.deadline = rt.SetTimeout(timerDelay(options.ConnectTimeout), func() {
+			d.fail(&uv.OpError{Op: "connect", Subject: subject, Err: os.ErrDeadlineExceeded})
+		})
+	}
 	d.op.OnCancel(func() {
 		d.abandonAttempts()
 		if d.layer != nil {
@@ -113,7 +123,7 @@ func (d *dialer) tryNext() {
 	}
 	tcp, err := uv.NewTCP(d.rt.Loop())
 	if err != nil {
-		d.failed(err)
+		d.attemptFailed(err)
 		return
 	}
 	d.attempt(tcp, func(done func(error)) error {
@@ -136,7 +146,7 @@ func (d *dialer) attempt(handle uv.Stream, connect func(done func(error)) error)
 		d.attempts = slices.Delete(d.attempts, i, i+1)
 		if err != nil {
 			handle.Close(nil)
-			d.failed(err)
+			d.attemptFailed(err)
 			return
 		}
 		d.abandonAttempts()
@@ -147,20 +157,26 @@ func (d *dialer) attempt(handle uv.Stream, connect func(done func(error)) error)
 	}
 }
 
-func (d *dialer) failed(err error) {
+func (d *dialer) attemptFailed(err error) {
 	d.failures = append(d.failures, err)
 	switch {
 	case len(d.untried) > 0:
 		d.tryNext()
 	case len(d.attempts) > 0:
 	case len(d.failures) == 1:
-		d.op.Settle(nil, err)
+		d.fail(err)
 	default:
-		d.op.Settle(nil, errors.Join(d.failures...))
+		d.fail(errors.Join(d.failures...))
 	}
 }
 
+func (d *dialer) fail(err error) {
+	d.abandonAttempts()
+	d.op.Settle(nil, err)
+}
+
 func (d *dialer) abandonAttempts() {
+	d.deadline.Clear()
 	d.stagger.Clear()
 	for _, handle := range d.attempts {
 		handle.Close(nil)

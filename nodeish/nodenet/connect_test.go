@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
 	"testing"
 	"time"
 
@@ -125,5 +126,27 @@ func TestLookup(t *testing.T) {
 		assert.Contains(t, uvtest.Must(nodenet.Lookup(rt, "localhost").Await()), uvtest.AnyPort.Addr())
 		assert.Equal(t, []netip.Addr{netip.IPv6Loopback()}, uvtest.Must(nodenet.Lookup(rt, "::1").Await()))
 		assert.ErrorIs(t, nodetrace.Reason(nodenet.Lookup(rt, "")), uv.EINVAL)
+	})
+}
+
+func TestConnectTimeout(t *testing.T) {
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		lookup, answer, _ := nodeish.NewPromise[[]netip.Addr](rt)
+		options := nodenet.ConnectOptions{
+			ConnectTimeout: time.Millisecond,
+			Lookup:         func(*nodeish.Runtime, string) *nodeish.Promise[[]netip.Addr] { return lookup },
+		}
+		server := listen(rt, nodenet.ServerOptions{}, echo)
+		defer server.Close()
+		address := fmt.Sprint("localhost:", server.Addr().Port())
+		_, err := nodenet.Connect(rt, address, options).Await()
+		assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
+		assert.ErrorContains(t, err, address)
+
+		answer([]netip.Addr{server.Addr().Addr()})
+		options.ConnectTimeout = time.Hour // which must not keep the loop alive
+		assert.Equal(t, "a", string(exchange(uvtest.Must(nodenet.Connect(rt, address, options).Await()), []byte("a"))))
+		_, err = nodenet.Connect(rt, "no port", options).Await()
+		assert.Error(t, err)
 	})
 }

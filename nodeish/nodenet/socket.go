@@ -50,6 +50,7 @@ type Socket struct {
 	tls    *tlsLayer // nil on a plain connection
 	server *Server   // counts the socket until it is destroyed
 	idle   idleTimer
+	remote *netip.AddrPort // once asked for
 
 	bytesRead, bytesWritten int64
 	// unbroken weighs the writes since one last completed through the loop.
@@ -129,7 +130,15 @@ func (s *Socket) Handle() uv.Stream { return s.handle }
 func (s *Socket) LocalAddr() netip.AddrPort { return addressOf(s.handle, (*uv.TCP).LocalAddr) }
 
 // RemoteAddr is like LocalAddr, for the peer.
-func (s *Socket) RemoteAddr() netip.AddrPort { return addressOf(s.handle, (*uv.TCP).RemoteAddr) }
+func (s *Socket) RemoteAddr() netip.AddrPort {
+	if s.Destroyed() {
+		return netip.AddrPort{}
+	}
+	if s.remote == nil { // a server may ask for each request
+		s.remote = new(addressOf(s.handle, (*uv.TCP).RemoteAddr))
+	}
+	return *s.remote
+}
 
 func addressOf(handle uv.Stream, ask func(*uv.TCP) (netip.AddrPort, error)) (addr netip.AddrPort) {
 	if tcp, ok := handle.(*uv.TCP); ok {
