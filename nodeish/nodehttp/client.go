@@ -111,10 +111,12 @@ func (c *Client) Do(rawURL string, options RequestOptions, body []byte) *nodeish
 // fulfilled once it has a connection, so after a rejection nothing has been sent.
 // The current context cancels the wait. The caller must end or abort the request.
 func (c *Client) Open(rawURL string, options RequestOptions) *nodeish.Promise[*ClientRequest] {
-	return nodeish.Then(c.open(rawURL, options), func(req *ClientRequest) (*ClientRequest, error) {
-		if req.header.Has("Expect") { // the body waits for the answer to the head
-			req.FlushHeaders()
-		}
+	opening := c.open(rawURL, options)
+	if !options.Header.Has("Expect") {
+		return opening
+	}
+	return nodeish.Then(opening, func(req *ClientRequest) (*ClientRequest, error) {
+		req.FlushHeaders() // the body waits for the answer to the head
 		return req, nil
 	})
 }
@@ -129,11 +131,13 @@ func (c *Client) open(rawURL string, options RequestOptions) *nodeish.Promise[*C
 		op.Settle(nil, err)
 	}
 	if op.Pending() {
-		if c.pools[to] == nil {
-			c.pools[to] = &pool{client: c, origin: to, conns: map[*clientConn]struct{}{}, dials: map[*ticket]context.CancelCauseFunc{}}
+		p := c.pools[to]
+		if p == nil {
+			p = &pool{client: c, origin: to, conns: map[*clientConn]struct{}{}, dials: map[*ticket]context.CancelCauseFunc{}}
+			c.pools[to] = p
 		}
 		req.ctx = context.WithoutCancel(c.rt.Context())
-		c.pools[to].acquire(&ticket{op: op, req: req})
+		p.acquire(ticket{op: op, req: req})
 	}
 	return op.Promise()
 }
@@ -150,12 +154,14 @@ func (c *Client) Close() {
 	}
 }
 
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
 func newClientRequest(rawURL string, options RequestOptions) (*ClientRequest, origin, error) {
 	u, err := url.Parse(rawURL)
 	if err != nil {
 		return nil, origin{}, fmt.Errorf("nodehttp: invalid URL: %w", errors.Unwrap(err)) // without its password
 	}
-	port, known := map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	port, known := defaultPorts[u.Scheme]
 	if !known || u.Hostname() == "" {
 		return nil, origin{}, fmt.Errorf("nodehttp: the URL %q does not begin with http:// or https:// and a host", u.Redacted())
 	}
@@ -163,7 +169,10 @@ func newClientRequest(rawURL string, options RequestOptions) (*ClientRequest, or
 	if err != nil {
 		return nil, origin{}, fmt.Errorf("nodehttp: the host of %q: %w", u.Redacted(), err)
 	}
-	req := &ClientRequest{method: cmp.Or(options.Method, fasthttp.MethodGet), target: cmp.Or(options.Target, escapeTarget(u.RequestURI()))}
+	req := &ClientRequest{method: cmp.Or(options.Method, fasthttp.MethodGet), target: options.Target}
+	if req.target == "" {
+		req.target = escapeTarget(u.RequestURI())
+	}
 	req.sender, req.left = req, unknownLength
 	if !httpguts.ValidHeaderFieldName(req.method) {
 		return nil, origin{}, fmt.Errorf("%w: the method %q is not a token", ErrInvalidHead, req.method)

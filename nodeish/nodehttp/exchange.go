@@ -9,6 +9,8 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/uvgo-dev/uvgo/internal/emit"
+	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -64,6 +66,7 @@ type exchange struct {
 	res    Response
 	fields [2]Field // the first that the response sets
 
+	onAbort  emit.List[func(error)]
 	reported error // by the connection, so that Async need not
 
 	isHead         bool
@@ -121,6 +124,15 @@ func (res *Response) WriteHead(status int, header Header) error {
 	}
 	res.status = status
 	return nil
+}
+
+// Aborted reports whether the client left, or was cut off, before the response ended.
+func (res *Response) Aborted() bool { return res.exchange.clientLeft && !res.ended }
+
+// OnAbort calls f if that happens from now on, with an error that matches
+// [ErrAborted], so that work for the client can be stopped ('close' before 'finish').
+func (res *Response) OnAbort(f func(error)) (remove func()) {
+	return flow.Listen(res.socket.Runtime(), &res.exchange.onAbort, f, f == nil)
 }
 
 // WriteContinue asks for a body that the client holds back; see [Server.OnCheckContinue].
@@ -209,9 +221,16 @@ func (x *exchange) bodyAbandoned(error) {
 
 // abort tells the handler that the connection is of no more use.
 func (x *exchange) abort(err error) {
-	x.clientLeft = x.res.err == nil
+	x.clientLeft = x.clientLeft || x.res.err == nil || x.conn.socket.Err() != nil
 	x.req.body.abort(err)
 	x.res.abort(err)
+	if x.res.Aborted() {
+		listeners := x.onAbort
+		x.onAbort.Clear()
+		for f := range listeners.All() {
+			flow.Of(x.conn.socket).Within(func() { x.conn.server.rt.NextTick(func() { f(err) }) })
+		}
+	}
 }
 
 // explains reports whether a handler's error is nothing new.

@@ -63,22 +63,30 @@ func (h *Header) Del(name string) {
 // pass on: the standard ones, and those that Connection names. It keeps
 // Content-Length and Host even if they are named, for they define the message.
 func (h Header) EndToEnd() Header {
-	named := map[string]bool{}
-	for _, value := range h.Values("Connection") {
-		for name := range strings.SplitSeq(value, ",") {
+	var named map[string]bool // nil in the usual case, which thus allocates only the copy
+	for _, f := range h {
+		if !sameName(f.Name, "Connection") || sameName(f.Value, "keep-alive") {
+			continue
+		}
+		if named == nil {
+			named = map[string]bool{}
+		}
+		for name := range strings.SplitSeq(f.Value, ",") {
 			named[strings.ToLower(trimSpace(name))] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(h), func(f Field) bool {
-		switch name := strings.ToLower(f.Name); name {
-		case "connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te", "transfer-encoding", "upgrade":
-			return true
-		case "content-length", "host":
-			return false
-		default:
-			return named[name]
+	kept := make(Header, 0, len(h)+1) // a proxy often adds a field
+	for _, f := range h {
+		isNamed := named != nil && named[strings.ToLower(f.Name)] && !f.isLength() && !sameName(f.Name, "Host")
+		if !isNamed && !slices.ContainsFunc(hopByHop, func(name string) bool { return sameName(f.Name, name) }) {
+			kept = append(kept, f)
 		}
-	})
+	}
+	return kept
+}
+
+var hopByHop = []string{
+	"Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "TE", "Transfer-Encoding", "Upgrade",
 }
 
 func hasToken(value, token string) bool {
@@ -139,6 +147,7 @@ func (f Field) checkAfter(h Header, replacing bool) error {
 
 // with appends the fields of more, if all can be sent.
 func (h Header) with(more Header) (Header, error) {
+	h = slices.Grow(h, len(more))
 	for _, f := range more {
 		if err := f.checkAfter(h, false); err != nil {
 			return nil, err

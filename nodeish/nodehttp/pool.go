@@ -34,7 +34,12 @@ type pool struct {
 	waiting list.List // of *ticket
 }
 
-func (p *pool) acquire(t *ticket) {
+func (p *pool) acquire(wanted ticket) {
+	if len(p.idle) > 0 { // so nobody is waiting
+		p.takeIdle().assign(&wanted)
+		return
+	}
+	t := new(wanted)
 	place := p.waiting.PushBack(t)
 	t.op.OnCancel(func() {
 		p.waiting.Remove(place)
@@ -50,10 +55,8 @@ func (p *pool) serve() {
 	limit := p.client.options.MaxPerHost
 	for p.waiting.Len() > 0 && (len(p.idle) > 0 || limit < 1 || len(p.conns)+len(p.dials) < limit) {
 		t := p.waiting.Remove(p.waiting.Front()).(*ticket)
-		if last := len(p.idle) - 1; last >= 0 {
-			c := p.idle[last]
-			p.idle = slices.Delete(p.idle, last, last+1)
-			c.assign(t)
+		if len(p.idle) > 0 {
+			p.takeIdle().assign(t)
 		} else {
 			p.dial(t)
 		}
@@ -61,6 +64,13 @@ func (p *pool) serve() {
 	if len(p.conns)+len(p.dials) == 0 {
 		delete(p.client.pools, p.origin)
 	}
+}
+
+func (p *pool) takeIdle() *clientConn {
+	last := len(p.idle) - 1
+	c := p.idle[last]
+	p.idle = slices.Delete(p.idle, last, last+1)
+	return c
 }
 
 func (p *pool) dial(t *ticket) {
