@@ -124,6 +124,7 @@ func static(name string, size int) benchmark {
 		metrics: requestMetrics, sizes: []int{128},
 		contenders: []contender{
 			{name: "nginx", prepare: nginx("static", servedDir)},
+			{name: "nginx, cached", prepare: nginx("cached", servedDir)},
 			{name: "uvgo", prepare: example("fileserver", "-addr", server.FreeAddr, "-dir", servedDir)},
 		},
 		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}},

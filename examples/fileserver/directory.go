@@ -20,8 +20,9 @@ import (
 )
 
 type directory struct {
-	rt   *nodeish.Runtime
-	root *os.Root
+	rt     *nodeish.Runtime
+	root   *os.Root
+	recent recent
 }
 
 func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
@@ -33,6 +34,10 @@ func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 		return reply(res, http.StatusBadRequest)
 	}
 	name := strings.TrimPrefix(target.Path, "/")
+	if f := d.recent.find(name); f != nil {
+		defer f.release()
+		return f.send(req, res)
+	}
 	asDirectory := name == "" || strings.HasSuffix(name, "/")
 	found, err := nodeish.Go(d.rt, func(context.Context) (entry, error) {
 		if !asDirectory {
@@ -51,12 +56,17 @@ func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 	defer found.file.Close()
 	switch {
 	case !found.info.IsDir():
-		file, err := nodefs.Adopt(d.rt, found.file)
+		adopted, err := nodefs.Adopt(d.rt, found.file)
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		return sendFile(req, res, file, found.info)
+		f := &file{File: adopted, users: 1}
+		defer f.release()
+		if err := f.load(); err != nil {
+			return err
+		}
+		d.recent.keep(name, f)
+		return f.send(req, res)
 	case !asDirectory:
 		return reply(res, http.StatusMovedPermanently, nodehttp.Field{Name: "Location", Value: link(path.Base(name)) + "/"})
 	}

@@ -1,58 +1,100 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
-	"github.com/uvgo-dev/uvgo/nodeish/stream"
+	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// sendFile leaves types, ranges and conditions to http.ServeContent. That expects
-// to block, and here it awaits instead, so the loop serves others meanwhile.
-func sendFile(req *nodehttp.Request, res *nodehttp.Response, file *nodefs.File, info fs.FileInfo) error {
-	request := &http.Request{Method: req.Method, Header: http.Header{}}
-	for _, f := range req.Header() {
-		request.Header.Add(f.Name, f.Value)
+// headSize is how much of a file is kept in memory.
+const headSize = 32 << 10
+
+// A file is an open regular file, which requests share.
+type file struct {
+	*nodefs.File
+	info  fs.FileInfo
+	stat  *uv.FileStat
+	head  []byte
+	plain *answer // to a request with no range or condition
+	users int
+}
+
+func (f *file) load() (err error) {
+	if f.info, err = f.Stat().Await(); err != nil {
+		return err
 	}
-	// Several ranges would be read from another goroutine. They get the whole file.
-	if strings.Contains(request.Header.Get("Range"), ",") {
+	if f.info.Size() > 0 {
+		f.head, err = f.ReadAt(int(min(f.info.Size(), headSize)), 0).Await()
+	}
+	f.stat, f.plain = f.info.Sys().(*uv.FileStat), f.answer(nil)
+	return err
+}
+
+func (f *file) release() {
+	if f.users--; f.users == 0 {
+		f.Close()
+	}
+}
+
+func (f *file) send(req *nodehttp.Request, res *nodehttp.Response) error {
+	a := f.plain
+	if slices.ContainsFunc(req.Header(), isCondition) {
+		a = f.answer(req.Header())
+	}
+	if err := res.WriteHead(a.status, a.fields); err != nil {
+		return err
+	}
+	switch {
+	case a.status >= http.StatusMultipleChoices:
+		return res.Send(a.Bytes())
+	case a.end <= int64(len(f.head)):
+		return res.Send(f.head[a.start:a.end])
+	}
+	_, err := res.SendFile(f.File, a.start, a.end-a.start).Await()
+	return err
+}
+
+func isCondition(f nodehttp.Field) bool {
+	return strings.EqualFold(f.Name, "Range") || len(f.Name) > 3 && strings.EqualFold(f.Name[:3], "If-")
+}
+
+// An answer records what http.ServeContent says to a HEAD request.
+type answer struct {
+	bytes.Buffer // the text of an error
+	header       http.Header
+	fields       nodehttp.Header
+	status       int
+	start, end   int64
+}
+
+func (a *answer) Header() http.Header    { return a.header }
+func (a *answer) WriteHeader(status int) { a.status = status }
+
+// answer leaves types, ranges and conditions to the standard library.
+func (f *file) answer(fields nodehttp.Header) *answer {
+	request := &http.Request{Method: http.MethodHead, Header: http.Header{}}
+	for _, field := range fields {
+		request.Header.Add(field.Name, field.Value)
+	}
+	if strings.Contains(request.Header.Get("Range"), ",") { // several ranges get the whole file
 		request.Header.Del("Range")
 	}
-	w := &responseWriter{WriteCloser: stream.AwaitWriter(res.Body()), res: res, header: http.Header{}}
-	w.header.Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
-	http.ServeContent(w, request, info.Name(), info.ModTime(), io.NewSectionReader(fileReader{file}, 0, info.Size()))
-	return cmp.Or(w.err, w.Close()) // which fails if the body fell short
-}
-
-type fileReader struct{ file *nodefs.File }
-
-func (r fileReader) ReadAt(p []byte, offset int64) (int, error) {
-	chunk, err := r.file.ReadAt(len(p), offset).Await()
-	if err == nil && len(chunk) < len(p) {
-		err = io.EOF
+	a := &answer{header: http.Header{}, end: f.info.Size()}
+	a.header.Set("ETag", fmt.Sprintf(`"%x-%x"`, f.info.ModTime().UnixNano(), f.info.Size()))
+	http.ServeContent(a, request, f.info.Name(), f.info.ModTime(), io.NewSectionReader(bytes.NewReader(f.head), 0, a.end))
+	if _, err := fmt.Sscanf(a.header.Get("Content-Range"), "bytes %d-%d", &a.start, &a.end); err == nil {
+		a.end++
 	}
-	return copy(p, chunk), err
-}
-
-type responseWriter struct {
-	io.WriteCloser
-	res    *nodehttp.Response
-	header http.Header
-	err    error
-}
-
-func (w *responseWriter) Header() http.Header { return w.header }
-
-func (w *responseWriter) WriteHeader(status int) {
-	var header nodehttp.Header
-	for name := range w.header {
-		header.Add(name, w.header.Get(name))
+	for name := range a.header {
+		a.fields.Add(name, a.header.Get(name))
 	}
-	w.err = w.res.WriteHead(status, header)
+	return a
 }

@@ -30,7 +30,7 @@ func main() {
 	err = nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
 		var options nodehttp.ServerOptions
 		options.Net.AllowHalfOpen = true // for clients such as nc, which end their side first
-		server := nodehttp.NewServer(rt, options, nodehttp.Async(directory{rt, root}.serve))
+		server := nodehttp.NewServer(rt, options, nodehttp.Async(directory{rt, root, recent{rt, map[string]*file{}}}.serve))
 		server.OnError(func(err error) { log.Print(err) })
 		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
 			if err != nil {

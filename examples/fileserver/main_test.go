@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -231,4 +232,29 @@ func TestANameThatIsTooLongIsNotFound(t *testing.T) {
 	server, _ := site(t)
 	status, _ := ask(t, server, get("/"+strings.Repeat("a", 300)))
 	assert.Equal(t, http.StatusNotFound, status)
+}
+
+func TestAKeptFileIsNeverStale(t *testing.T) {
+	server, dir := site(t)
+	path := filepath.Join(dir, "page")
+	require.NoError(t, os.WriteFile(path, []byte("old"), 0o644))
+	first := uvtest.Must(os.Stat(path))
+	for time.Since(first.ModTime()) < 2*settleTime { // until it is old enough to be kept
+		_, body := fetch(server, "/page")
+		require.Equal(t, "old", body)
+	}
+	for _, text := range []string{"new", "newer"} {
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+		_, body := fetch(server, "/page")
+		assert.Equal(t, text, body)
+	}
+}
+
+func TestRangesBeyondWhatIsKeptInMemory(t *testing.T) {
+	server, dir := site(t)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "long"), []byte(strings.Repeat("a", headSize)+"bcd"), 0o644))
+	for extent, want := range map[string]string{"bytes=-4": "abcd", "bytes=-1": "d", "bytes=0-1": "aa"} {
+		_, body := fetch(server, "/long", "Range", extent)
+		assert.Equal(t, want, body, extent)
+	}
 }

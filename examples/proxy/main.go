@@ -22,7 +22,7 @@ func main() {
 	addr := flag.String("addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
 	workers := flag.Int("workers", 0, "serve from `N` worker processes, not from this one")
 	flag.Func("backend", "`HOST:PORT` to forward to; may be repeated", func(addr string) error {
-		backends = append(backends, &backend{addr: addr})
+		backends = append(backends, &backend{url: "http://" + addr})
 		_, _, err := net.SplitHostPort(addr)
 		return err
 	})
@@ -37,7 +37,7 @@ func main() {
 	}}
 	err := cluster.Run(context.Background(), cores, func(rt *nodeish.Runtime) {
 		var options nodehttp.ClientOptions
-		options.Net.Timeout = silenceTimeout
+		options.Net.ConnectTimeout, options.Net.Timeout = connectTimeout, silenceTimeout
 		p := &proxy{rt: rt, client: nodehttp.NewClient(rt, options), backends: backends}
 		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{}, nodehttp.Async(p.serve))
 		server.OnError(func(err error) { log.Print(err) })

@@ -21,7 +21,7 @@ const (
 )
 
 type backend struct {
-	addr      string
+	url       string
 	restUntil time.Time
 }
 
@@ -36,7 +36,7 @@ type proxy struct {
 func (p *proxy) candidates() []*backend {
 	var live, resting []*backend
 	for _, b := range p.backends {
-		if p.rt.Now().Before(b.restUntil) {
+		if !b.restUntil.IsZero() && p.rt.Now().Before(b.restUntil) {
 			resting = append(resting, b)
 		} else {
 			live = append(live, b)
@@ -53,10 +53,10 @@ func (p *proxy) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 		if err == nil {
 			return relay(res, answer)
 		}
-		if res.Body().Destroyed() { // the client has left, which is not the backend's fault
+		if res.Aborted() { // the client has left, which is not the backend's fault
 			return nil
 		}
-		log.Printf("%s: %v", b.addr, err)
+		log.Printf("%s: %v", b.url, err)
 		b.restUntil = p.rt.Now().Add(restTime)
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			status = http.StatusGatewayTimeout
@@ -76,20 +76,18 @@ func (p *proxy) ask(b *backend, req *nodehttp.Request, res *nodehttp.Response) (
 	header.Set("X-Forwarded-For", strings.Join(append(header.Values("X-Forwarded-For"), peer), ", "))
 	options := nodehttp.RequestOptions{Method: req.Method, Target: req.Target, Header: header}
 	for {
-		upstream, err := nodeish.Timeout(p.rt, connectTimeout, func() (*nodehttp.ClientRequest, error) {
-			return p.client.Open("http://"+b.addr, options).Await()
-		}).Await()
+		upstream, err := p.client.Open(b.url, options).Await()
 		if err != nil {
 			return nil, true, err
 		}
-		if res.Body().Destroyed() {
+		if res.Aborted() {
 			upstream.Abort(nil)
 		}
-		res.Body().OnClose(func() { upstream.Abort(nil) })
+		res.OnAbort(upstream.Abort)
 		if req.ContentLength() == 0 {
-			upstream.Body().End()
+			_ = upstream.Send(nil) // the response tells of a failure
 		} else {
-			pipe(upstream, req).OnSettled(func(nodeish.Void, error) {}) // the response tells of a failure
+			pipe(upstream, req).OnSettled(func(nodeish.Void, error) {}) // likewise
 		}
 		answer, err := upstream.Response().Await()
 		mayRetry = req.ContentLength() == 0 && upstream.Retryable()
@@ -102,6 +100,13 @@ func (p *proxy) ask(b *backend, req *nodehttp.Request, res *nodehttp.Response) (
 func relay(res *nodehttp.Response, answer *nodehttp.ClientResponse) error {
 	if err := errors.Join(res.WriteHead(answer.Status, answer.Header().EndToEnd()), res.SetReason(answer.Reason)); err != nil {
 		return err
+	}
+	if size := answer.ContentLength(); size > 0 && size == int64(answer.Body().ReadableLength()) {
+		body, err := stream.ReadAll(answer.Body(), int(size)).Await() // it is all here, so nothing needs streaming
+		if err != nil {
+			return err
+		}
+		return res.Send(body)
 	}
 	_, err := pipe(res, answer).Await()
 	return err

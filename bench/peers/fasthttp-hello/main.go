@@ -23,6 +23,7 @@ func main() {
 		NoDefaultServerHeader: true,
 		Logger:                log.New(io.Discard, "", 0), // the load ends with a reset
 		Handler: func(ctx *fasthttp.RequestCtx) {
+			ctx.SetContentType("text/plain")
 			ctx.Response.Header.Set("X-Pid", pid)
 			ctx.SetBodyString("Hello, World!")
 		},

@@ -19,7 +19,7 @@ func main() {
 	fmt.Println("listening on", listener.Addr())
 	pid := strconv.Itoa(os.Getpid())
 	log.Fatal(http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		w.Header().Set("Content-Type", "text/plain")
 		w.Header().Set("X-Pid", pid)
 		_, _ = io.WriteString(w, "Hello, World!") // the load notices if it is lost
 	})))

@@ -3,7 +3,7 @@
 // Nginx writes a configuration and becomes a single nginx worker.
 //
 //	nginx SCRATCH ADDR proxy BACKEND
-//	nginx SCRATCH ADDR static DIR
+//	nginx SCRATCH ADDR static|cached DIR
 package main
 
 import (
@@ -29,6 +29,7 @@ http {
 
 var roles = map[string]string{
 	"static": `sendfile on; tcp_nopush on; server { listen %s; root %q; }`,
+	"cached": `sendfile on; tcp_nopush on; open_file_cache max=128; open_file_cache_valid 1s; server { listen %s; root %q; }`,
 	"proxy": `
 		upstream backend { server %[2]s; keepalive 256; keepalive_requests 1000000000; }
 		server {

@@ -1,6 +1,6 @@
 'use strict';
 const body = 'Hello, World!';
-const header = { 'Content-Type': 'text/plain; charset=utf-8', 'X-Pid': String(process.pid), 'Content-Length': body.length };
+const header = { 'Content-Type': 'text/plain', 'X-Pid': String(process.pid), 'Content-Length': body.length };
 const server = require('node:http').createServer((request, response) => {
   response.writeHead(200, header).end(body);
 });
