@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/flow"
@@ -116,14 +117,24 @@ func (p *Process) exit(status uv.ExitStatus) {
 	}
 }
 
+func (p *Process) done() bool {
+	busy := func(o *output) bool { return o != nil && !o.done() }
+	return p.exited && (p.channel == nil || p.channel.ended) && !slices.ContainsFunc(p.outputs[:], busy)
+}
+
 func (p *Process) closeIfDone() {
-	if p.closed || !p.exited || p.channel != nil && !p.channel.ended {
-		return
+	switch {
+	case !p.done():
+	case slices.ContainsFunc(p.outputs[:], func(o *output) bool { return o != nil && !o.Closed() }):
+		p.rt.SetImmediate(p.close) // a listener that has just been added gets the bytes first
+	default:
+		p.close()
 	}
-	for _, o := range p.outputs {
-		if o != nil && !o.done() {
-			return
-		}
+}
+
+func (p *Process) close() {
+	if p.closed || !p.done() {
+		return
 	}
 	p.closed = true
 	for _, op := range p.waiters {

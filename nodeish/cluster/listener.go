@@ -16,7 +16,7 @@ const (
 	// busy or stuck is then passed over.
 	mostPassed = 8
 	// mostWaiting is how many connections wait for a worker. Any more are closed.
-	mostWaiting = 4096
+	mostWaiting = 1 << 16
 )
 
 // A listener is an address on which the primary accepts for the workers. It stays

@@ -177,6 +177,13 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 	if current {
 		s.worker = nil
 	}
+	if w.progress != nil { // a successor that failed leaves no address of its own behind
+		for _, l := range w.shares {
+			if !l.announced && len(l.members) == 0 {
+				l.close()
+			}
+		}
+	}
 	switch {
 	case err != nil && (p.stopping || current && w.failedToStart()):
 		p.fail(err)
