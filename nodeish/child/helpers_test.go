@@ -22,6 +22,7 @@ import (
 // programs are what the test binary runs in place of the tests, after "play NAME".
 var programs = map[string]func(args []string){
 	"cat":  func([]string) { uvtest.Must(io.Copy(os.Stdout, os.Stdin)) },
+	"head": func([]string) { uvtest.Must(io.CopyN(os.Stdout, os.Stdin, 5)) },
 	"args": func(args []string) { fmt.Printf("%q", args) },
 	"exit": func(args []string) {
 		fmt.Print("out")

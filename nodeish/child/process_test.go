@@ -179,7 +179,7 @@ func TestTheRuntimesEndKillsOnlyByItsContext(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		err = nodeish.Run(ctx, func(rt *nodeish.Runtime) {
 			options := child.Options{Stdio: []uv.Stdio{uv.StdioFrom(childIn), uv.StdioFrom(childOut)}, Detached: true, KillSignal: os.Kill}
-			uvtest.Must(child.Spawn(rt, play("cat"), options)).Unref()
+			uvtest.Must(child.Spawn(rt, play("head"), options)).Unref()
 			if cancelled {
 				cancel()
 			}
@@ -191,7 +191,6 @@ func TestTheRuntimesEndKillsOnlyByItsContext(t *testing.T) {
 		if !cancelled { // a child that was killed ends its output with its input open
 			want = "alive"
 			fmt.Fprint(input, want)
-			input.Close()
 		}
 		assert.Equal(t, want, string(uvtest.Must(io.ReadAll(output))))
 		for _, f := range []*os.File{childIn, input, output} {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -142,7 +143,7 @@ func launch(t *testing.T, options cluster.Options, plan ...string) *rig {
 		p.OnError(func(err error) { r.errors <- err })
 		p.Runtime().OnExit(func(int) {
 			if ctx.Err() == nil && (options.Workers > 0 || options.StopTimeout == 0) { // or it was cut short
-				assert.Empty(t, loopcore.Of(p.Runtime().Loop()).Driver.Resources(), "left open")
+				assert.Empty(t, stillOpen(p.Runtime()), "left open")
 			}
 		})
 		close(ready)
@@ -157,6 +158,10 @@ func launch(t *testing.T, options cluster.Options, plan ...string) *rig {
 	})
 	<-ready
 	return r
+}
+
+func stillOpen(rt *nodeish.Runtime) []loopcore.Resource {
+	return slices.DeleteFunc(loopcore.Of(rt.Loop()).Driver.Resources(), func(r loopcore.Resource) bool { return r.Dismissed })
 }
 
 // start returns once every worker serves.

@@ -178,8 +178,8 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 		s.worker = nil
 	}
 	if w.progress != nil { // a successor that failed leaves no address of its own behind
-		for _, l := range w.shares {
-			if !l.announced && len(l.members) == 0 {
+		for _, l := range p.listeners {
+			if l.bound && !l.announced && len(l.members) == 0 {
 				l.close()
 			}
 		}
@@ -208,7 +208,7 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 
 func (p *Primary) endIfDone() {
 	if len(p.workers) == 0 && (p.stopping || !slices.ContainsFunc(p.slots, func(s *slot) bool { return !s.finished })) {
-		p.stopping = true
+		p.stopAccepting()
 		p.rt.SetImmediate(func() { p.rt.Exit(p.rt.ExitCode()) }) // after the promises that wait
 	}
 }
@@ -246,7 +246,7 @@ func (p *Primary) Stop() {
 	if !p.owned() || p.stopping {
 		return
 	}
-	p.stopping = true
+	p.stopAccepting()
 	if p.solo != nil {
 		p.within(p.solo.stop)
 		return
@@ -254,13 +254,17 @@ func (p *Primary) Stop() {
 	for _, s := range p.slots {
 		s.timer.Clear()
 	}
-	for _, l := range p.listeners {
-		l.close()
-	}
 	for _, w := range p.workers {
 		w.Stop()
 	}
 	p.endIfDone()
+}
+
+func (p *Primary) stopAccepting() {
+	p.stopping = true
+	for _, l := range p.listeners {
+		l.close()
+	}
 }
 
 func (p *Primary) killAll() {

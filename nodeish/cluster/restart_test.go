@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/internal/nodetrace"
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
@@ -82,14 +83,13 @@ func TestAFailedRestartKeepsTheOldWorkers(t *testing.T) {
 				assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
 			}
 			assert.Greater(t, next(r, r.exits).id, 2)
-			assert.Equal(t, map[string]int{"1": 1, "2": 1}, count(t, fresh, r.url, 2))
+			assert.NoError(t, r.do(func(p *cluster.Primary) error {
+				listeners := slices.DeleteFunc(stillOpen(p.Runtime()), func(r loopcore.Resource) bool { return r.Kind != "tcp" })
+				assert.Len(t, listeners, 1, "a successor's address is still open")
+				return nil
+			}))
 		}
-		assert.NoError(t, r.do(func(p *cluster.Primary) error {
-			resources := p.Runtime().ActiveResources()
-			listeners := slices.DeleteFunc(resources, func(r nodeish.Resource) bool { return r.Kind != "tcp" })
-			assert.Len(t, listeners, 1, "a successor's address is still open")
-			return nil
-		}))
+		assert.Equal(t, map[string]int{"1": 2, "2": 2}, count(t, fresh, r.url, 4))
 		assert.NoError(t, r.stop())
 	})
 }
