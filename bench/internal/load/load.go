@@ -191,10 +191,13 @@ func (c *Clients) sendDue(now time.Duration) error {
 func poll(epoll int, events []unix.EpollEvent) (ready []unix.EpollEvent, err error) {
 	count, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT,
 		uintptr(epoll), uintptr(unsafe.Pointer(&events[0])), uintptr(len(events)), 0, 0, 0)
-	if errno != 0 {
-		return nil, errno
+	switch errno {
+	case 0:
+		return events[:count], nil
+	case unix.EINTR:
+		return nil, nil
 	}
-	return events[:count], nil
+	return nil, errno
 }
 
 func (c *conn) send(now time.Duration) error {

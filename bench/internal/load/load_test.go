@@ -1,0 +1,61 @@
+//go:build linux
+
+package load
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestHTTPRepliesAreCheckedHoweverTheyAreSplit(t *testing.T) {
+	const good = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi"
+	for replies, right := range map[string]bool{
+		good + good:       true,
+		good + good + "x": false,
+		good + strings.Replace(good, "200", "502", 1): false,
+		good + strings.Replace(good, ": 2", ": 3", 1): false,
+		good + strings.Replace(good, "hi", "ho", 1):   false,
+	} {
+		for split := range len(replies) {
+			client := HTTP("/", 2, []byte("hi"))()
+			client.Request()
+			early, err := client.Receive([]byte(replies[:split]))
+			whole := false
+			if err == nil {
+				whole, err = client.Receive([]byte(replies[split:]))
+			}
+			assert.Equal(t, right, !early && whole && err == nil, "%q split at %d", replies, split)
+		}
+	}
+}
+
+func TestAnEchoIsChecked(t *testing.T) {
+	client := NewEcho()
+	sent, _ := client.Request()
+	_, err := client.Receive([]byte{sent[0] + 1})
+	assert.Error(t, err)
+}
+
+func TestRunCountsWhatTheServerAnswered(t *testing.T) {
+	var served atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		served.Add(1)
+		_, _ = io.WriteString(w, "hi")
+	}))
+	defer server.Close()
+	clients, err := Dial(netip.MustParseAddrPort(server.Listener.Addr().String()), 3, HTTP("/", 4, []byte("hi")))
+	require.NoError(t, err)
+	defer clients.Close()
+	result, err := clients.Run(0)
+	require.NoError(t, err)
+	assert.Equal(t, 12, result.Requests)
+	assert.EqualValues(t, 12, served.Load())
+}
