@@ -21,7 +21,12 @@ type immediateQueue struct {
 	// withdrawn means that one was cleared or unreferenced in this turn, which
 	// may therefore have waited after all.
 	withdrawn bool
+	// unused is the rest of a block. An Immediate lets go of its callback within
+	// a turn, so one that is kept holds on to nothing but its block.
+	unused []Immediate
 }
+
+const immediatesPerBlock = 64
 
 // SetImmediate runs f in the next check phase, which follows the poll for I/O
 // (setImmediate). One that is set during a check phase waits for the next turn.
@@ -30,7 +35,12 @@ func (rt *Runtime) SetImmediate(f func()) *Immediate {
 		return &Immediate{}
 	}
 	q := &rt.immediates
-	im := &Immediate{rt: rt, f: f, scope: rt.capture(), prev: q.tail, batch: q.nextBatch, referenced: true}
+	if len(q.unused) == 0 {
+		q.unused = make([]Immediate, immediatesPerBlock)
+	}
+	im := &q.unused[0]
+	q.unused = q.unused[1:]
+	im.rt, im.f, im.scope, im.prev, im.batch, im.referenced = rt, f, rt.capture(), q.tail, q.nextBatch, true
 	if q.tail == nil {
 		q.head = im
 	} else {
