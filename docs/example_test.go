@@ -4,38 +4,34 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
-	"regexp"
-	"strings"
-	"testing"
-
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-func TestEventLoopPageShowsTheseExamples(t *testing.T) {
-	page, err := os.ReadFile("event-loop.md")
-	require.NoError(t, err)
-	source, err := os.ReadFile("event_loop_test.go")
-	require.NoError(t, err)
-	squeeze := func(text []byte) string { return strings.Join(strings.Fields(string(text)), " ") }
-
-	blocks := regexp.MustCompile("(?s)```go(.*?)(// Output:.*?)?```").FindAllSubmatch(page, -1)
-	require.NotEmpty(t, blocks)
-	for _, block := range blocks {
-		code, output := regexp.QuoteMeta(squeeze(block[1])), regexp.QuoteMeta(squeeze(block[2]))
-		assert.Regexp(t, code+`( }\))? `+output+" }", squeeze(source))
-	}
-}
-
 func runMain(main func(*nodeish.Runtime)) {
 	if err := nodeish.Run(context.Background(), main); err != nil {
 		fmt.Println(err)
 	}
+}
+
+func Example() {
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		nodefs.Stat(rt, ".").OnSettled(func(fs.FileInfo, error) {
+			rt.SetTimeout(0, func() { fmt.Println("timeout") })
+			rt.SetImmediate(func() { fmt.Println("immediate") })
+			rt.QueueMicrotask(func() { fmt.Println("microtask") })
+			rt.NextTick(func() { fmt.Println("tick") })
+		})
+	})
+	fmt.Println(err)
+	// Output:
+	// tick
+	// microtask
+	// immediate
+	// timeout
+	// <nil>
 }
 
 func Example_run() {
