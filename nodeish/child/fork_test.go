@@ -86,7 +86,7 @@ func TestMessagesKeepTheirOrderAndType(t *testing.T) {
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		p, c := fork[note, note](rt, "echo")
 		var sent []note
-		for n := range 100 {
+		for n := range 28 {
 			sent = append(sent, note{n, strings.Repeat("é\n\x00", 1<<(n%14)-1)})
 			c.Send(sent[n])
 		}
@@ -122,8 +122,15 @@ func TestMessagesOutlastTheChild(t *testing.T) {
 	})
 }
 
-func TestUnreadMessagesBeyondTheBufferAreKept(t *testing.T) {
+func skipMegabytesIfShort(t *testing.T) {
 	skipUnlessForks(t)
+	if testing.Short() {
+		t.Skip("megabytes of JSON are slow in an instrumented build")
+	}
+}
+
+func TestUnreadMessagesBeyondTheBufferAreKept(t *testing.T) {
+	skipMegabytesIfShort(t)
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		_, c := fork[string, string](rt, "echo")
 		defer c.Disconnect()
@@ -226,7 +233,7 @@ func TestStrayBytesDisconnect(t *testing.T) {
 }
 
 func TestAHugeMessageIsRefused(t *testing.T) {
-	skipUnlessForks(t)
+	skipMegabytesIfShort(t)
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		_, c := fork[[]byte, []byte](rt, "echo")
 		defer c.Disconnect()

@@ -61,7 +61,10 @@ func followPlan(rt *nodeish.Runtime) {
 			res.FlushHeaders()
 		case "/stick":
 			res.FlushHeaders()
-			rt.SetImmediate(func() { time.Sleep(time.Minute) })
+			rt.SetImmediate(func() {
+				time.Sleep(30 * time.Second)
+				fmt.Println("nothing ended the stuck worker")
+			})
 		default:
 			_ = res.SendString(id)
 		}
