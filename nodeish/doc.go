@@ -16,8 +16,8 @@
 //
 // A runtime and everything made from it belong to the goroutine that called Run
 // and to its async functions. Use from any other goroutine panics, except for
-// [Call], [Runtime.Post], [Runtime.Hold], [Runtime.Done] and [Runtime.Loop].
-// [Go] moves blocking code off the loop.
+// [Call], [Runtime.Post], [Runtime.Hold], [Runtime.Done], [Runtime.Loop] and
+// [Runtime.Stats]. [Go] moves blocking code off the loop.
 //
 // Callbacks are entered from C, and Go ties a coroutine to its thread's lock
 // count. So an iterator from [iter.Pull] cannot cross into or out of the

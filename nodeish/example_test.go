@@ -3,7 +3,11 @@ package nodeish_test
 import (
 	"context"
 	"errors"
+	"expvar"
 	"fmt"
+	"log"
+	"log/slog"
+	"os"
 	"strings"
 	"time"
 
@@ -103,4 +107,24 @@ func ExampleRuntime_Exit() {
 	// exit listener: 3
 	// deferred call
 	// status: 3
+}
+
+// This program lists what keeps it alive, publishes its counters, warns of a
+// callback that blocks, and writes a trace.
+func Example_diagnostics() {
+	trace, createErr := os.Create("trace.json")
+	if createErr != nil {
+		log.Fatal(createErr)
+	}
+	defer trace.Close()
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		expvar.Publish("loop", expvar.Func(func() any { return rt.Stats() }))
+		rt.SetTimeout(time.Second, func() { time.Sleep(200 * time.Millisecond) })
+		for _, r := range rt.ActiveResources() {
+			fmt.Println(r) // timeout 1s, made at /src/app/main.go:23
+		}
+	}, nodeish.WithBlockWarning(100*time.Millisecond, slog.Default()), nodeish.WithTrace(trace))
+	if err != nil {
+		log.Fatal(err)
+	}
 }

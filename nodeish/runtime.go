@@ -46,7 +46,10 @@ type Runtime struct {
 }
 
 // An Option changes how [Run] works.
-type Option func(*runconfig.Config)
+type Option func(*settings)
+
+// settings keeps the internal package out of Option's declaration.
+type settings = runconfig.Config
 
 // WithDebug makes the runtime record the line that makes each promise, callback,
 // handle, request and hold, for [RejectionError] and [Runtime.ActiveResources].

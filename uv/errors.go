@@ -9,9 +9,12 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
+// A variable declared with the type error would make go doc list this package's
+// constructors apart from their types.
+
 // ErrClosed is the cause when a loop, handle or file is used after its Close.
 // It also matches [fs.ErrClosed].
-var ErrClosed error = closedError{}
+var ErrClosed = error(closedError{})
 
 type closedError struct{}
 

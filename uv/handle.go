@@ -9,12 +9,20 @@ import (
 // closed, by its own Close or by the loop's. Handles must not be copied; a
 // copy, like a zero value, behaves as a closed handle.
 type Handle interface {
+	// Close ends the handle's callbacks and requests, and then calls done, which
+	// may be nil. Closing again is harmless.
 	Close(done func())
+	// Closing reports whether Close has been called.
 	Closing() bool
+	// Active reports whether the handle is started, reading, listening or the like.
 	Active() bool
+	// Ref undoes Unref.
 	Ref()
+	// Unref lets Run return although the handle is active.
 	Unref()
+	// HasRef reports whether the handle is open and referenced.
 	HasRef() bool
+	// Loop returns the handle's loop. Any goroutine may call it.
 	Loop() *Loop
 
 	base() *handle

@@ -6,7 +6,9 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
 )
 
-// A Stream is a handle that carries bytes in order (uv_stream_t).
+// A Stream is a handle that carries bytes in order (uv_stream_t): a [*TCP],
+// [*Pipe] or [*TTY]. The methods of those types give the contracts; see
+// [TCP.ReadStart] and [TCP.Write] first.
 type Stream interface {
 	Handle
 	ReadStart(f func(p []byte, err error)) error

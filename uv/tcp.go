@@ -137,7 +137,7 @@ func (t *TCP) RemoteAddr() (netip.AddrPort, error) {
 }
 
 // SetNoDelay turns Nagle's algorithm off, or on again (uv_tcp_nodelay). Unlike
-// in package net, a new socket has it on.
+// in package net, a new socket uses the algorithm.
 func (t *TCP) SetNoDelay(noDelay bool) error {
 	if !t.open() {
 		return t.fail("set no delay", ErrClosed)

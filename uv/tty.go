@@ -90,8 +90,8 @@ func (t *TTY) Size() (width, height int, err error) {
 // console, libuv interprets them. A closed handle reports false.
 func (t *TTY) VirtualTerminal() bool { return t.open() && cbridge.VirtualTerminal() }
 
-// SetVirtualTerminal overrides that for every Windows console of the process
-// (uv_tty_set_vterm_state). It has no effect on Unix.
+// SetVirtualTerminal overrides [TTY.VirtualTerminal] for every Windows console of
+// the process (uv_tty_set_vterm_state). It has no effect on Unix.
 func (t *TTY) SetVirtualTerminal(on bool) {
 	if t.open() {
 		cbridge.SetVirtualTerminal(on)

@@ -8,7 +8,7 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
 )
 
-// MaxReceiveBatch is the most datagrams that one system call can read.
+// MaxReceiveBatch is the most datagrams that one system call can read: 20.
 const MaxReceiveBatch = cbridge.MaxBatch
 
 // An unreadDatagram was read in a batch during which receiving stopped.

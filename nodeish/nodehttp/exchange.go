@@ -129,8 +129,9 @@ func (res *Response) WriteHead(status int, header Header) error {
 // Aborted reports whether the client left, or was cut off, before the response ended.
 func (res *Response) Aborted() bool { return res.exchange.clientLeft && !res.ended }
 
-// OnAbort calls f if that happens from now on, with an error that matches
-// [ErrAborted], so that work for the client can be stopped ('close' before 'finish').
+// OnAbort calls f if, from now on, the client leaves or is cut off before the
+// response has ended, so that work for it can be stopped ('close' before 'finish').
+// The error matches [ErrAborted].
 func (res *Response) OnAbort(f func(error)) (remove func()) {
 	return flow.Listen(res.socket.Runtime(), &res.exchange.onAbort, f, f == nil)
 }

@@ -40,8 +40,14 @@ type SocketOptions struct {
 // duplex hides the name of the embedded field.
 type duplex = flow.Stream
 
-// A Socket is an established TCP or pipe connection, perhaps under TLS. It has
-// every method of [stream.Duplex].
+// A Socket is an established TCP or pipe connection, perhaps under TLS.
+//
+// It is a [stream.Duplex], so besides the methods listed here it has those of
+//   - [stream.Readable]: OnData, OnEnd, Pause, Resume, Hold, Paused, Unshift,
+//     ReadableLength and ReadableEnded;
+//   - [stream.Writable]: Write, WriteString, End, Cork, Uncork, OnDrain, OnFinish,
+//     NeedsDrain, WritableLength, WritableEnded and WritableFinished;
+//   - [stream.Stream]: Destroy, Destroyed, Closed, Err, OnError, OnClose and Runtime.
 //
 // The small writes of one callback go out in one system call, as a tick.
 type Socket struct {

@@ -12,7 +12,7 @@ import (
 )
 
 // DefaultHighWaterMark is how many bytes a stream buffers in each direction
-// before it pushes back.
+// before it pushes back: 64 KiB.
 const DefaultHighWaterMark = flow.DefaultHighWaterMark
 
 var (
