@@ -6,12 +6,10 @@ import "github.com/uvgo-dev/uvgo/internal/loopcore"
 // (process.nextTick). Ticks that keep adding ticks starve the loop. Once exit
 // listeners have begun, f is dropped.
 func (rt *Runtime) NextTick(f func()) {
-	switch {
-	case !rt.accepts("NextTick", f == nil):
-	case rt.slowTicks:
+	if rt.core.SurelyOwned() && f != nil && !rt.slowTicks && rt.ticks.hasRoom() { // the usual case, all inlined
+		rt.ticks.put(task{funcJob(f), rt.core.Current})
+	} else if rt.accepts("NextTick", f == nil) {
 		rt.queueTick(funcJob(f))
-	default: // queueTick is too large to be inlined
-		rt.ticks.push(task{funcJob(f), rt.core.Current})
 	}
 }
 
@@ -27,7 +25,9 @@ func (rt *Runtime) queueTick(j job) {
 // QueueMicrotask runs f after the waiting ticks, in one queue with promise
 // handlers (queueMicrotask).
 func (rt *Runtime) QueueMicrotask(f func()) {
-	if rt.accepts("QueueMicrotask", f == nil) {
+	if rt.core.SurelyOwned() && f != nil && !rt.debug && rt.microtasks.hasRoom() { // as in NextTick
+		rt.microtasks.put(task{funcJob(f), rt.core.Current})
+	} else if rt.accepts("QueueMicrotask", f == nil) {
 		rt.microtasks.push(rt.newTask(funcJob(f)))
 	}
 }
@@ -111,7 +111,11 @@ func (rt *Runtime) drain(q *taskQueue) (p *loopcore.Panic) {
 	for !q.empty() && !rt.stopped() {
 		t := q.pop()
 		rt.core.Current = t.scope
-		t.job.run()
+		if f, ok := t.job.(funcJob); ok { // spares the commonest job a call
+			f()
+		} else {
+			t.job.run()
+		}
 	}
 	return nil
 }

@@ -37,10 +37,17 @@ const (
 
 func (q *taskQueue) empty() bool { return q.head == q.tail }
 
+func (q *taskQueue) hasRoom() bool { return q.tail-q.head < uint(len(q.ring)) }
+
 func (q *taskQueue) push(t task) {
-	if q.tail-q.head == uint(len(q.ring)) {
+	if !q.hasRoom() {
 		q.grow()
 	}
+	q.put(t)
+}
+
+// put is the part of push that can be inlined. It needs room.
+func (q *taskQueue) put(t task) {
 	q.ring[q.tail&uint(len(q.ring)-1)] = t
 	q.tail++
 }

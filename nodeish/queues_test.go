@@ -290,7 +290,7 @@ func TestAllocations(t *testing.T) {
 	const setUp = 0.05
 	assert.InDelta(t, 0, perStep(chain((*nodeish.Runtime).NextTick)), setUp, "tick")
 	assert.InDelta(t, 0, perStep(chain((*nodeish.Runtime).QueueMicrotask)), setUp, "microtask")
-	assert.InDelta(t, 1, perStep(chain(func(rt *nodeish.Runtime, f func()) { rt.SetImmediate(f) })), setUp, "immediate")
+	assert.InDelta(t, 0, perStep(chain(func(rt *nodeish.Runtime, f func()) { rt.SetImmediate(f) })), setUp, "immediate")
 	assert.InDelta(t, 1, perStep(func(rt *nodeish.Runtime) {
 		for range steps {
 			rt.SetTimeout(time.Second, throw).Clear()

@@ -44,7 +44,7 @@ func (rt *Runtime) referencedWork() []loopcore.Resource {
 			add(loopcore.Timer, "timeout", t.delay.duration().String(), t.scope)
 		}
 	}
-	if t := rt.timers.repeating; t != nil && t.active && t.list == nil {
+	if t := rt.timers.repeating; t != nil && t.active && !t.listed {
 		addTimer(t)
 	}
 	for _, list := range rt.timers.byExpiry {

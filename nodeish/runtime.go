@@ -197,5 +197,5 @@ func (rt *Runtime) accepts(call string, functionIsNil bool) bool {
 	if functionIsNil {
 		panic(misuse(call, "the function is nil"))
 	}
-	return rt.core.Owned()
+	return rt.core.SurelyOwned() || rt.core.Owned()
 }

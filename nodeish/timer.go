@@ -12,13 +12,13 @@ type Timer struct {
 	rt         *Runtime
 	f          func() // nil once cleared
 	scope      *loopcore.Scope
-	list       *timerList // nil while it is in none
 	prev, next *Timer
 	start      millis
 	delay      millis
 	repeats    bool
 	referenced bool
 	active     bool // waiting or firing
+	listed     bool // in the list for its delay
 }
 
 // SetTimeout runs f once, when delay has passed (setTimeout). As in Node, the
@@ -132,7 +132,7 @@ func (t *Timer) schedule(start millis) {
 	t.start = start
 	t.setState(true, t.referenced)
 	list := t.rt.timers.listFor(t.delay, start)
-	t.list, t.prev = list, list.tail
+	t.listed, t.prev = true, list.tail
 	if list.tail == nil {
 		list.head = t
 	} else {
@@ -142,20 +142,21 @@ func (t *Timer) schedule(start millis) {
 }
 
 func (t *Timer) unlink() {
-	if t.list == nil {
+	if !t.listed {
 		return
 	}
+	t.listed = false
 	if t.prev == nil {
-		t.list.head = t.next
+		t.rt.timers.find(t.delay).head = t.next
 	} else {
 		t.prev.next = t.next
 	}
 	if t.next == nil {
-		t.list.tail = t.prev
+		t.rt.timers.find(t.delay).tail = t.prev
 	} else {
 		t.next.prev = t.prev
 	}
-	t.list, t.prev, t.next = nil, nil, nil
+	t.prev, t.next = nil, nil
 }
 
 // fire is where every timer runs.
@@ -177,7 +178,7 @@ func (t *Timer) fire() (returned bool) {
 	case t.repeats && t.f != nil:
 		t.schedule(start)
 		rt.timers.repeating = nil
-	case t.list == nil: // not refreshed
+	case !t.listed: // not refreshed
 		t.setState(false, t.referenced)
 	}
 	if p != nil {

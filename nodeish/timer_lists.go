@@ -26,7 +26,7 @@ type timerList struct {
 	head, tail *Timer
 	delay      millis
 	expiry     millis
-	sequence   uint64 // breaks ties; zero once the list is dropped
+	sequence   uint64 // breaks ties
 	index      int    // in the heap
 }
 
@@ -35,8 +35,8 @@ type timerList struct {
 type timerLists struct {
 	byDuration map[millis]*timerList
 	byExpiry   listHeap
-	// dropped stays in byDuration, so that setting and clearing one timer over
-	// and over neither allocates a list nor changes the map.
+	// dropped counts as gone but stays in both, so that setting and clearing one
+	// timer over and over neither allocates a list nor changes the map.
 	dropped       *timerList
 	recent        *timerList // spares the map a look-up
 	repeating     *Timer     // an interval that is firing, and so in no list
@@ -60,13 +60,15 @@ func (ls *timerLists) listFor(delay, start millis) *timerList {
 	case nil:
 		list = &timerList{delay: delay}
 		ls.byDuration[delay] = list
+		ls.setExpiry(list, start+delay)
+		heap.Push(&ls.byExpiry, list)
 	case ls.dropped:
 		ls.dropped = nil
+		ls.setExpiry(list, start+delay)
+		heap.Fix(&ls.byExpiry, list.index)
 	default:
 		return list
 	}
-	ls.setExpiry(list, start+delay)
-	heap.Push(&ls.byExpiry, list)
 	ls.wakeUp = min(ls.wakeUp, list.expiry)
 	return list
 }
@@ -81,12 +83,27 @@ func (ls *timerLists) dropIfEmpty(delay millis) {
 	if list == nil || list == ls.dropped || list.head != nil {
 		return
 	}
-	heap.Remove(&ls.byExpiry, list.index)
-	list.sequence = 0
 	if ls.dropped != nil {
-		delete(ls.byDuration, ls.dropped.delay)
+		ls.forgetDropped()
 	}
 	ls.dropped = list
+}
+
+func (ls *timerLists) forgetDropped() {
+	heap.Remove(&ls.byExpiry, ls.dropped.index)
+	delete(ls.byDuration, ls.dropped.delay)
+	ls.dropped.sequence, ls.dropped, ls.recent = 0, nil, nil
+}
+
+// earliest returns the list that expires first, or nil.
+func (ls *timerLists) earliest() *timerList {
+	if len(ls.byExpiry) > 0 && ls.byExpiry[0] == ls.dropped {
+		ls.forgetDropped()
+	}
+	if len(ls.byExpiry) == 0 {
+		return nil
+	}
+	return ls.byExpiry[0]
 }
 
 // runTimersIfDue runs a pass if the wake-up has come, and reports whether it did.
@@ -110,29 +127,30 @@ func (rt *Runtime) timersPass() {
 	for !rt.stopped() && !rt.runDueLists(now) {
 	}
 	ls.wakeUp = never
-	if len(ls.byExpiry) > 0 {
-		ls.wakeUp = max(ls.byExpiry[0].expiry, ls.latestReading+1)
+	if list := ls.earliest(); list != nil {
+		ls.wakeUp = max(list.expiry, ls.latestReading+1)
 	}
 	rt.checkpoint()
 }
 
 func (rt *Runtime) runDueLists(now millis) (completed bool) {
-	ls := &rt.timers
-	for first := true; len(ls.byExpiry) > 0 && ls.byExpiry[0].expiry <= now; first = false {
-		list := ls.byExpiry[0]
+	for first := true; ; first = false {
+		list := rt.timers.earliest()
+		if list == nil || list.expiry > now {
+			return true
+		}
 		sequence := list.sequence
 		if !first && !rt.checkpoint() || !rt.runList(list, sequence, now) {
 			return false
 		}
 	}
-	return true
 }
 
 // runList fires the due timers of a list. If its sequence number changes, the
 // list was dropped, and what it holds now belongs to a newer one.
 func (rt *Runtime) runList(list *timerList, sequence uint64, now millis) (completed bool) {
 	ls := &rt.timers
-	for first := true; list.sequence == sequence; first = false {
+	for first := true; list.sequence == sequence && list != ls.dropped; first = false {
 		t := list.head
 		switch {
 		case t == nil:

@@ -12,7 +12,9 @@ type inbox struct {
 	holds  int
 	// holdSites has the holds whose sites were recorded, by their released flags.
 	holdSites map[*bool]string
-	sealed    bool // no more posts or holds are accepted
+	// awake means that the loop will look at posted without being woken.
+	awake  bool
+	sealed bool // no more posts or holds are accepted
 	// disconnected means that the wake-up handle may be gone. Waking happens
 	// under mu, because uv_async_send must not race with uv_close.
 	disconnected bool
@@ -41,9 +43,11 @@ func (l *Loop) Post(f func()) error {
 	if in.sealed || l.self != l {
 		return ErrClosed
 	}
-	in.posted = append(in.posted, f)
-	if len(in.posted) == 1 { // later posts share this wake-up
+	if in.posted = append(in.posted, f); len(in.posted) == 1 {
 		in.owed.Store(true)
+	}
+	if !in.awake { // later posts share this wake-up
+		in.awake = true
 		l.core.Native.Wake()
 	}
 	return nil
@@ -106,6 +110,16 @@ func (l *Loop) runPosted() {
 	}
 	if cap(batch) <= maxKeptQueue {
 		in.spare = batch[:0]
+	}
+
+	// The loop wakes itself for what has come meanwhile, so that no poster makes a
+	// system call while the others wait for the lock.
+	in.mu.Lock()
+	more := len(in.posted) > 0 && !in.disconnected
+	in.awake = more
+	in.mu.Unlock()
+	if more {
+		l.core.Native.Wake()
 	}
 	l.syncHeld()
 }

@@ -27,6 +27,7 @@ type Core struct {
 	Diagnostics
 
 	owner   atomic.Pointer[thread.Thread] // nil once the loop is closed
+	word    atomic.Uintptr                // the owner's, or thread.NoWord
 	thread  *thread.Thread
 	events  Events
 	entered func()
@@ -85,12 +86,14 @@ func New(events Events, driver Driver) (*Core, int) {
 		return nil, code
 	}
 	c.owner.Store(c.thread)
+	c.word.Store(c.thread.Word())
 	return c, 0
 }
 
 // Release ends ownership: Owned is false from now on, and the thread is
 // unlocked. It does not free the C loop.
 func (c *Core) Release() {
+	c.word.Store(thread.NoWord)
 	if c.owner.Swap(nil) != nil {
 		c.thread.Unlock()
 	}
@@ -98,7 +101,12 @@ func (c *Core) Release() {
 
 // Owned reports whether the loop is still open. It panics if the loop is open
 // and the caller is not on its thread.
-func (c *Core) Owned() bool {
+func (c *Core) Owned() bool { return c.SurelyOwned() || c.checkOwner() }
+
+// SurelyOwned is the part of Owned that can be inlined. False says nothing.
+func (c *Core) SurelyOwned() bool { return thread.Word() == c.word.Load() }
+
+func (c *Core) checkOwner() bool {
 	owner := c.owner.Load()
 	if owner == nil {
 		return false

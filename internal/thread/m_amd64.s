@@ -9,5 +9,8 @@ TEXT ·runtimeM(SB), NOSPLIT, $0-8
 	MOVQ AX, ret+0(FP)
 	RET
 
-TEXT ·runtimeMWord(SB), NOSPLIT, $0-8
-	JMP ·runtimeM(SB)
+TEXT ·Word(SB), NOSPLIT, $0-8
+	MOVQ (TLS), AX
+	MOVQ G_M(AX), AX
+	MOVQ AX, ret+0(FP)
+	RET

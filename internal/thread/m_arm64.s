@@ -8,5 +8,5 @@ TEXT ·runtimeM(SB), NOSPLIT, $0-8
 	MOVD R0, ret+0(FP)
 	RET
 
-TEXT ·runtimeMWord(SB), NOSPLIT, $0-8
+TEXT ·Word(SB), NOSPLIT, $0-8
 	JMP ·runtimeM(SB)

@@ -6,4 +6,7 @@ import "unsafe"
 
 func runtimeM() unsafe.Pointer { return nil }
 
+// Word is never a [Thread.Word] on this processor.
+func Word() uintptr { return 0 }
+
 func runtimeMIsSound() bool { return false }

@@ -71,3 +71,15 @@ func (t *Thread) Unlock() {
 
 // IsCurrent reports whether the caller runs on t.
 func (t *Thread) IsCurrent() bool { return currentIdentity() == t.identity }
+
+// NoWord is what the function [Word] never returns.
+const NoWord = ^uintptr(0)
+
+// Word returns what the function [Word] returns on t, or [NoWord] if that cannot
+// be trusted. Comparing the two spares a hot path the calls of IsCurrent.
+func (t *Thread) Word() uintptr {
+	if !useRuntimeM {
+		return NoWord
+	}
+	return uintptr(t.identity)
+}

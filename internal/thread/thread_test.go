@@ -36,9 +36,10 @@ func TestOnlyTheOwnerAndItsCoroutinesAreCurrent(t *testing.T) {
 		assert.True(t, inCoroutine)
 
 		elsewhere := make(chan bool)
-		go func() { elsewhere <- owner.IsCurrent() }()
+		go func() { elsewhere <- owner.IsCurrent() || Word() == owner.Word() }()
 		assert.False(t, <-elsewhere)
 		assert.True(t, owner.IsCurrent())
+		assert.Equal(t, useRuntimeM, Word() == owner.Word())
 	})
 }
 
@@ -50,7 +51,7 @@ func TestNoNewThreadPassesForADeadOwner(t *testing.T) {
 			go func() {
 				self := Lock() // never unlocked, so the thread ends with the goroutine
 				for _, owner := range dead {
-					assert.False(t, owner.IsCurrent())
+					assert.False(t, owner.IsCurrent() || Word() == owner.Word())
 				}
 				made <- self
 			}()
