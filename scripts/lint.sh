@@ -23,13 +23,15 @@ lint() {
 	prepare shellcheck:shellcheck
 	golangci=$(conda_package "$golangci_package")/bin/golangci-lint
 
+	export GOGC=400 GOMEMLIMIT=2500MiB # The compiler and the linters spend much of their time collecting.
+
 	if [[ $target == "$host" ]]; then
 		check gofmt lint_format
 		check shellcheck lint_scripts
 	fi
 	check "C for $target" lint_c
 	check "go build and go vet for $target" in_each_module build_and_vet
-	check "golangci-lint for $target" in_each_module "$golangci" run --config "$root/.golangci.yml" ./...
+	check "golangci-lint for $target" in_each_module lint_go
 	if [[ $also_windows == yes && $target != windows/amd64 ]]; then
 		for_target windows/amd64 lint || failed+=(windows/amd64)
 	fi
@@ -40,6 +42,17 @@ lint() {
 check() {
 	say "checking: $1"
 	"${@:2}" || failed+=("[$1]")
+}
+
+# For another system, lint_go takes only the packages with a file that this one leaves out.
+lint_go() {
+	local listed=./... folder folders=()
+	if [[ $target != "$host" ]]; then
+		listed=$(GOOS=${host%/*} GOARCH=${host#*/} go list -e -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./...) || return
+		[[ $listed ]] || return 0
+	fi
+	while IFS= read -r folder; do folders+=("$folder"); done <<<"$listed"
+	"$golangci" run --config "$root/.golangci.yml" "${folders[@]}"
 }
 
 lint_format() {

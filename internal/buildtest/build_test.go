@@ -17,6 +17,9 @@ import (
 
 // The subtests share one checkout and run in order, to spare builds of libuv.
 func TestCheckout(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the C bridge many times; ./build.sh test --full runs it")
+	}
 	t.Parallel()
 	source, version := libuvSource(t)
 	sh := newCheckout(t)

@@ -62,7 +62,9 @@ func TestOnAbortTellsOnlyOfAResponseThatHadNotEnded(t *testing.T) {
 	})
 	assert.Contains(t, s.send(get("/ended", closing)).rest(), "done")
 	w := s.send(get("/open"))
-	assert.False(t, <-handled || <-handled)
+	for range 2 {
+		assert.False(t, <-handled)
+	}
 	require.NoError(t, w.Close())
 	assert.Equal(t, "/open", <-aborts)
 }
