@@ -56,7 +56,7 @@ func (c *asyncCall[T]) run() {
 // return. One that keeps awaiting is left suspended, and named in Run's error.
 func (p *Promise[T]) Await() (T, error) {
 	if p.runtime().await(&p.promiseState) {
-		return p.value, p.err
+		return p.value, p.reason()
 	}
 	var zero T
 	return zero, ErrClosed

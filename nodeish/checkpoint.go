@@ -62,6 +62,11 @@ func (rt *Runtime) SetEngine(e Engine) {
 	}
 }
 
+// needsCheckpoint spares a hot path the call of a checkpoint with nothing to do.
+func (rt *Runtime) needsCheckpoint() bool {
+	return !rt.ticks.empty() || !rt.microtasks.empty() || rt.engine != nil || rt.rejections.waiting()
+}
+
 // checkpoint runs ticks, microtasks and rejection reports until none is left.
 // It reports false if a panic or the runtime's end cut it short.
 func (rt *Runtime) checkpoint() (completed bool) {

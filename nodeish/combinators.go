@@ -88,7 +88,7 @@ type inputJob[T any] struct {
 }
 
 func (j *inputJob[T]) run() {
-	j.each(j.index, j.input.value, j.input.err)
+	j.each(j.index, j.input.value, j.input.reason())
 	if j.remaining--; j.remaining == 0 {
 		j.last()
 	}

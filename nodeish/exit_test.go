@@ -52,7 +52,7 @@ func TestResumingAfterAPanic(t *testing.T) {
 			do(p.closing("close"), p.immediate("a", p.immediate("nested"), p.tick("t1", throw), p.tick("t2")))
 		}},
 		{"tick that has cleared the next immediate", "a tick ! c", func(p *probe) {
-			var b *nodeish.Immediate
+			var b nodeish.Immediate
 			do(p.immediate("a", p.tick("tick", func() { b.Clear() }, throw)))
 			b = p.SetImmediate(p.say("never"))
 			do(p.immediate("c"))

@@ -2,71 +2,68 @@ package nodeish
 
 import "github.com/uvgo-dev/uvgo/internal/loopcore"
 
-// An Immediate is a callback waiting for the check phase. Its methods do nothing
-// on a nil Immediate.
+// An Immediate names a callback that waits for the check phase. Copies name the
+// same one, and the methods of the zero value do nothing.
 type Immediate struct {
-	rt         *Runtime
-	f          func() // nil once it has started or been cleared
+	rt       *Runtime
+	position uint64
+}
+
+type immediateSlot struct {
+	f          func() // nil once cleared
 	scope      *loopcore.Scope
-	prev, next *Immediate
-	batch      uint32
 	referenced bool
 }
 
-// immediateQueue holds the batch that is running, followed by the next one.
+// immediateQueue holds the batch that is running, followed by the next one. The
+// slot at its head is never a cleared one.
 type immediateQueue struct {
-	head, tail *Immediate
-	nextBatch  uint32
+	ring[immediateSlot]
+	batchEnd   uint64
 	referenced int
 	// withdrawn means that one was cleared or unreferenced in this turn, which
 	// may therefore have waited after all.
 	withdrawn bool
-	// unused is the rest of a block. An Immediate lets go of its callback within
-	// a turn, so one that is kept holds on to nothing but its block.
-	unused []Immediate
 }
-
-const immediatesPerBlock = 64
 
 // SetImmediate runs f in the next check phase, which follows the poll for I/O
 // (setImmediate). One that is set during a check phase waits for the next turn.
-func (rt *Runtime) SetImmediate(f func()) *Immediate {
-	if !rt.accepts("SetImmediate", f == nil) {
-		return &Immediate{}
+func (rt *Runtime) SetImmediate(f func()) Immediate {
+	if (!rt.core.SurelyOwned() || f == nil) && !rt.accepts("SetImmediate", f == nil) {
+		return Immediate{}
 	}
 	q := &rt.immediates
-	if len(q.unused) == 0 {
-		q.unused = make([]Immediate, immediatesPerBlock)
+	if !q.hasRoom() {
+		q.grow()
 	}
-	im := &q.unused[0]
-	q.unused = q.unused[1:]
-	im.rt, im.f, im.scope, im.prev, im.batch, im.referenced = rt, f, rt.capture(), q.tail, q.nextBatch, true
-	if q.tail == nil {
-		q.head = im
-	} else {
-		q.tail.next = im
-	}
-	q.tail = im
+	q.put(immediateSlot{f, rt.capture(), true})
 	q.referenced++
-	return im
+	return Immediate{rt, q.tail - 1}
 }
 
-func (im *Immediate) waiting() bool {
-	return im != nil && im.rt != nil && im.rt.core.Owned() && im.f != nil
+// slot is nil once the callback has started or been cleared.
+func (im Immediate) slot() *immediateSlot {
+	if im.rt == nil || !im.rt.core.Owned() || im.position < im.rt.immediates.head {
+		return nil
+	}
+	if slot := im.rt.immediates.at(im.position); slot.f != nil {
+		return slot
+	}
+	return nil
 }
 
 // Clear keeps the callback from running, unless it has started (clearImmediate).
-func (im *Immediate) Clear() {
-	if im.waiting() {
+func (im Immediate) Clear() {
+	if slot := im.slot(); slot != nil {
 		im.rt.immediates.withdrawn = true
-		im.rt.immediates.remove(im)
+		im.rt.immediates.remove(slot)
 	}
 }
 
 // Ref undoes Unref, and returns im.
-func (im *Immediate) Ref() *Immediate {
-	if im.waiting() && !im.referenced {
-		im.referenced = true
+func (im Immediate) Ref() Immediate {
+	if slot := im.slot(); slot != nil && !slot.referenced {
+		slot.referenced = true
 		im.rt.immediates.referenced++
 	}
 	return im
@@ -74,9 +71,9 @@ func (im *Immediate) Ref() *Immediate {
 
 // Unref lets the loop block or end although im is waiting, and returns im. It
 // keeps its place, and runs if a check phase happens anyway.
-func (im *Immediate) Unref() *Immediate {
-	if im.HasRef() {
-		im.referenced = false
+func (im Immediate) Unref() Immediate {
+	if slot := im.slot(); slot != nil && slot.referenced {
+		slot.referenced = false
 		im.rt.immediates.referenced--
 		im.rt.immediates.withdrawn = true
 	}
@@ -84,28 +81,24 @@ func (im *Immediate) Unref() *Immediate {
 }
 
 // HasRef reports whether im is waiting and keeps the loop alive.
-func (im *Immediate) HasRef() bool { return im.waiting() && im.referenced }
-
-func (q *immediateQueue) remove(im *Immediate) {
-	if im.prev == nil {
-		q.head = im.next
-	} else {
-		im.prev.next = im.next
-	}
-	if im.next == nil {
-		q.tail = im.prev
-	} else {
-		im.next.prev = im.prev
-	}
-	if im.referenced {
-		q.referenced--
-	}
-	*im = Immediate{rt: im.rt}
+func (im Immediate) HasRef() bool {
+	slot := im.slot()
+	return slot != nil && slot.referenced
 }
 
-func (q *immediateQueue) takeBatch() { q.nextBatch++ }
+func (q *immediateQueue) remove(slot *immediateSlot) {
+	if slot.referenced {
+		q.referenced--
+	}
+	*slot = immediateSlot{}
+	for !q.empty() && q.at(q.head).f == nil {
+		q.head++
+	}
+}
 
-func (q *immediateQueue) batchRemains() bool { return q.head != nil && q.head.batch != q.nextBatch }
+func (q *immediateQueue) takeBatch() { q.batchEnd = q.tail }
+
+func (q *immediateQueue) batchRemains() bool { return q.head < q.batchEnd }
 
 // runImmediates is the check phase.
 func (rt *Runtime) runImmediates() {
@@ -113,9 +106,13 @@ func (rt *Runtime) runImmediates() {
 	rt.checkpoint() // for the ticks that a panic left behind
 	q.takeBatch()
 	for q.batchRemains() && !rt.stopped() {
+		completed, p := rt.runBatch()
+		if p != nil {
+			rt.throw(p)
+			rt.observer.end()
+		}
 		// After a panic Node goes on with no checkpoint, and with a new batch if
 		// this one is used up.
-		completed := rt.runImmediate(q.head) && (!q.batchRemains() || rt.checkpoint())
 		if !completed && !q.batchRemains() {
 			q.takeBatch()
 		}
@@ -123,12 +120,21 @@ func (rt *Runtime) runImmediates() {
 	rt.checkpoint()
 }
 
-func (rt *Runtime) runImmediate(im *Immediate) (returned bool) {
-	f := im.f
-	rt.core.Current = im.scope
-	rt.immediates.remove(im)
-	rt.observer.begin(queueImmediate)
-	returned = rt.guard(f)
-	rt.observer.end()
-	return returned
+// runBatch is where every immediate runs. It stops at the first panic, be it an
+// immediate's, which it returns, or one in a checkpoint between two.
+func (rt *Runtime) runBatch() (completed bool, p *loopcore.Panic) {
+	defer func() { p = loopcore.Recovered(recover()) }()
+	for q := &rt.immediates; q.batchRemains() && !rt.stopped(); {
+		slot := q.at(q.head)
+		f := slot.f
+		rt.core.Current = slot.scope
+		q.remove(slot)
+		rt.observer.begin(queueImmediate)
+		f()
+		rt.observer.end()
+		if q.batchRemains() && rt.needsCheckpoint() && !rt.checkpoint() {
+			return false, nil
+		}
+	}
+	return true, nil
 }

@@ -17,14 +17,16 @@ type Promise[T any] struct {
 // promiseState is the part of a promise that does not depend on its type.
 type promiseState struct {
 	rt      *Runtime
-	err     error
 	first   task // most promises have just one reaction
 	rare    *promiseRare
 	settled bool
 	handled bool
 }
 
+// promiseRare holds what most promises do without. The fewer pointers they have,
+// the less the collector costs.
 type promiseRare struct {
+	err       error
 	reactions []task // after the first
 	site      string
 	report    *RejectionError
@@ -91,6 +93,14 @@ func (s *promiseState) needRare() *promiseRare {
 	return s.rare
 }
 
+// reason is nil unless the promise is rejected.
+func (s *promiseState) reason() error {
+	if s.rare == nil {
+		return nil
+	}
+	return s.rare.err
+}
+
 // runtime opens every call on a promise.
 func (p *Promise[T]) runtime() *Runtime {
 	if p == nil || p.rt == nil {
@@ -124,12 +134,14 @@ func (p *Promise[T]) settle(value T, err error) {
 	if p.settled {
 		return
 	}
-	p.settled, p.err = true, err
-	rt := p.rt
+	p.settled = true
 	if err == nil {
 		p.value = value
-	} else if !p.handled && rt.core.Owned() {
-		rt.rejections.pending = append(rt.rejections.pending, rejection{&p.promiseState, p, rt.core.Current})
+	} else {
+		p.needRare().err = err
+		if rt := p.rt; !p.handled && rt.core.Owned() {
+			rt.rejections.pending = append(rt.rejections.pending, rejection{&p.promiseState, p, rt.core.Current})
+		}
 	}
 	if p.first.job != nil {
 		p.queueReactions()
@@ -163,7 +175,7 @@ func (s *promiseState) react(j job) {
 }
 
 func (s *promiseState) markHandled() {
-	if s.err != nil && !s.handled {
+	if !s.handled && s.reason() != nil {
 		s.rt.rejections.noteHandled(s)
 	}
 	s.handled = true
@@ -185,7 +197,7 @@ type callbackJob[T any] struct {
 
 func (j *callbackJob[T]) run() {
 	if j.isTick {
-		j.f(j.source.value, j.source.err)
+		j.f(j.source.value, j.source.reason())
 		return
 	}
 	j.isTick = true

@@ -24,10 +24,12 @@ func (rt *Runtime) newTask(j job) task {
 	return task{j, rt.core.Current}
 }
 
-// taskQueue is a FIFO ring whose size is a power of two.
-type taskQueue struct {
-	ring       []task
-	head, tail uint // only ever grow
+type taskQueue = ring[task]
+
+// A ring is a FIFO queue. An item keeps its position, which no other ever has.
+type ring[T any] struct {
+	slots      []T    // a power of two of them
+	head, tail uint64 // positions
 }
 
 const (
@@ -35,42 +37,45 @@ const (
 	largestKeptRing = 1 << 17
 )
 
-func (q *taskQueue) empty() bool { return q.head == q.tail }
+func (q *ring[T]) empty() bool { return q.head == q.tail }
 
-func (q *taskQueue) hasRoom() bool { return q.tail-q.head < uint(len(q.ring)) }
+func (q *ring[T]) hasRoom() bool { return q.tail-q.head < uint64(len(q.slots)) }
 
-func (q *taskQueue) push(t task) {
+func (q *ring[T]) at(position uint64) *T { return &q.slots[position&uint64(len(q.slots)-1)] }
+
+func (q *ring[T]) push(item T) {
 	if !q.hasRoom() {
 		q.grow()
 	}
-	q.put(t)
+	q.put(item)
 }
 
 // put is the part of push that can be inlined. It needs room.
-func (q *taskQueue) put(t task) {
-	q.ring[q.tail&uint(len(q.ring)-1)] = t
+func (q *ring[T]) put(item T) {
+	q.slots[q.tail&uint64(len(q.slots)-1)] = item
 	q.tail++
 }
 
-func (q *taskQueue) pop() task {
-	slot := &q.ring[q.head&uint(len(q.ring)-1)]
-	t := *slot
-	*slot = task{}
+func (q *ring[T]) pop() T {
+	slot := &q.slots[q.head&uint64(len(q.slots)-1)]
+	var none T
+	item := *slot
+	*slot = none
 	q.head++
-	return t
+	return item
 }
 
-func (q *taskQueue) grow() {
-	ring := make([]task, max(smallestRing, 2*len(q.ring)))
-	first := q.head & uint(max(len(q.ring), 1)-1)
-	n := copy(ring, q.ring[first:])
-	copy(ring[n:], q.ring[:first])
-	q.head, q.tail, q.ring = 0, uint(len(q.ring)), ring
+func (q *ring[T]) grow() {
+	old := *q
+	q.slots = make([]T, max(smallestRing, 2*len(old.slots)))
+	for position := q.head; position < q.tail; position++ {
+		*q.at(position) = *old.at(position)
+	}
 }
 
 // trim gives back the memory that a burst needed.
-func (q *taskQueue) trim() {
-	if len(q.ring) > largestKeptRing && q.empty() {
-		*q = taskQueue{}
+func (q *ring[T]) trim() {
+	if len(q.slots) > largestKeptRing && q.empty() {
+		q.slots = nil
 	}
 }

@@ -223,7 +223,7 @@ func TestTimers(t *testing.T) {
 			p.SetTimeout(2*ms, func() { p.log(a.Unref().Ref().HasRef()) })
 		}},
 		{"nil and zero handles", "false false", func(p *probe) {
-			do((*nodeish.Timer)(nil).Clear, new(nodeish.Timer).Clear, (*nodeish.Immediate)(nil).Clear, new(nodeish.Immediate).Clear)
+			do((*nodeish.Timer)(nil).Clear, new(nodeish.Timer).Clear, nodeish.Immediate{}.Clear)
 			p.log(new(nodeish.Timer).Refresh().Ref().HasRef())
 			p.log(new(nodeish.Immediate).Ref().HasRef())
 		}},
@@ -236,10 +236,35 @@ func TestImmediates(t *testing.T) {
 			do(p.immediate("a", p.immediate("nested"), p.tick("ta")), p.immediate("b", p.tick("tb", p.immediate("fromtick"))), p.closing("close"))
 		}},
 		{"clear works within the batch", "a tick d", func(p *probe) {
-			var a, b, c *nodeish.Immediate
+			var a, b, c nodeish.Immediate
 			a = p.SetImmediate(p.say("a", func() { do(a.Clear, b.Clear) }, p.tick("tick", func() { c.Clear() })))
 			b, c = p.SetImmediate(p.say("never")), p.SetImmediate(p.say("never"))
 			do(p.immediate("d"))
+		}},
+		{"an old handle never names a newer one", "a false b", func(p *probe) {
+			var a nodeish.Immediate
+			a = p.SetImmediate(p.say("a", func() {
+				for range 1000 {
+					p.SetImmediate(p.say("never")).Clear()
+					other := p.SetImmediate(p.say("never"))
+					a.Clear()
+					assert.True(t, other.HasRef())
+					other.Clear()
+				}
+				do(p.immediate("b"), func() { p.log(a.HasRef()) })
+			}))
+		}},
+		{"handles survive the queue's growth", "first last", func(p *probe) {
+			p.SetImmediate(p.say("never")).Clear()
+			do(p.immediate("first"))
+			var many []nodeish.Immediate
+			for range 1000 {
+				many = append(many, p.SetImmediate(p.say("never")))
+			}
+			do(p.immediate("last"))
+			for _, each := range many {
+				each.Clear()
+			}
 		}},
 		{"a cleared one holds nothing", "", func(p *probe) { p.SetImmediate(p.say("never")).Clear() }},
 		{"an unreferenced one keeps its place", "a b", func(p *probe) {
@@ -255,12 +280,12 @@ func TestImmediates(t *testing.T) {
 			do(p.timeout(50*ms, "timer"))
 		}},
 		{"HasRef is false once it starts", "true false", func(p *probe) {
-			var a *nodeish.Immediate
+			var a nodeish.Immediate
 			a = p.SetImmediate(func() { p.log(a.Ref().HasRef()) })
 			p.log(a.HasRef())
 		}},
 		{"an endless chain lets I/O through", "io", func(p *probe) {
-			var next *nodeish.Immediate
+			var next nodeish.Immediate
 			var again func()
 			again = func() { next = p.SetImmediate(again) }
 			again()

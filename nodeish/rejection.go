@@ -63,7 +63,7 @@ func (rt *Runtime) reportRejections() (reported bool) {
 		}
 		reported = true
 		rare := each.state.needRare()
-		rare.report = &RejectionError{Err: each.state.err, Promise: each.promise, Site: rare.site}
+		rare.report = &RejectionError{Err: each.state.reason(), Promise: each.promise, Site: rare.site}
 		rt.core.Current = each.scope
 		if r.onUnhandled.Len() == 0 {
 			rt.ReportUncaught(rare.report)

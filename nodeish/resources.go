@@ -52,8 +52,8 @@ func (rt *Runtime) referencedWork() []loopcore.Resource {
 			addTimer(t)
 		}
 	}
-	for im := rt.immediates.head; im != nil; im = im.next {
-		if im.referenced {
+	for position := rt.immediates.head; position < rt.immediates.tail; position++ {
+		if im := rt.immediates.at(position); im.referenced {
 			add(loopcore.Ready, "immediate", "", im.scope)
 		}
 	}

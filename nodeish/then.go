@@ -50,8 +50,8 @@ type thenJob[T, U any] struct {
 
 func (j *thenJob[T, U]) run() {
 	source, f := j.take()
-	if source.err != nil {
-		j.result.reject(source.err)
+	if source.reason() != nil {
+		j.result.reject(source.reason())
 		return
 	}
 	defer j.result.rejectOnPanic()
@@ -79,15 +79,15 @@ func (j *thenPromiseJob[T, U]) run() {
 		j.following = true
 		j.inner.react(j)
 	default:
-		j.result.settle(j.inner.value, j.inner.err)
+		j.result.settle(j.inner.value, j.inner.reason())
 		j.inner = nil
 	}
 }
 
 func (j *thenPromiseJob[T, U]) callHandler() {
 	source, f := j.take()
-	if source.err != nil {
-		j.result.reject(source.err)
+	if source.reason() != nil {
+		j.result.reject(source.reason())
 		return
 	}
 	defer j.result.rejectOnPanic()
@@ -116,12 +116,12 @@ type catchJob[T any] struct {
 
 func (j *catchJob[T]) run() {
 	source, f := j.take()
-	if source.err == nil {
+	if source.reason() == nil {
 		j.result.settle(source.value, nil)
 		return
 	}
 	defer j.result.rejectOnPanic()
-	j.result.settle(f(source.err))
+	j.result.settle(f(source.reason()))
 }
 
 // Finally calls f once p has settled, and returns a promise that then settles as
@@ -145,7 +145,7 @@ func (j *finallyJob[T]) run() {
 		j.f()
 	case 3:
 		source, _ := j.take()
-		j.result.settle(source.value, source.err)
+		j.result.settle(source.value, source.reason())
 		return
 	}
 	rt := j.result.rt

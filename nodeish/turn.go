@@ -63,6 +63,7 @@ func (rt *Runtime) turn() bool {
 	rt.immediates.withdrawn = false
 	rt.ticks.trim()
 	rt.microtasks.trim()
+	rt.immediates.trim()
 	return busy || rt.alive()
 }
 
@@ -85,7 +86,7 @@ func (rt *Runtime) pace() {
 	p := &rt.pacing
 	if !p.closed {
 		hurry := p.forced || rt.halted || rt.immediates.referenced > 0 || rt.timers.wakeUp < p.plannedFor
-		p.pacer.Want(p.forced || rt.hasReferencedWork(), hurry, rt.immediates.head != nil)
+		p.pacer.Want(p.forced || rt.hasReferencedWork(), hurry, !rt.immediates.empty())
 	}
 }
 

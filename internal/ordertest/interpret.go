@@ -20,7 +20,7 @@ type interpreter struct {
 	host       *Host
 	timers     [slots]*nodeish.Timer
 	timerSteps [slots]*step
-	immediates [slots]*nodeish.Immediate
+	immediates [slots]nodeish.Immediate
 	promises   [slots]*promise
 	resolve    [slots]func(string)
 	reject     [slots]func(error)

@@ -33,9 +33,9 @@ func (l *Loop) newBinding(config Config) *goja.Object {
 		"refTimer":       method(func(t *nodeish.Timer) { t.Ref() }),
 		"unrefTimer":     method(func(t *nodeish.Timer) { t.Unref() }),
 		"setImmediate":   l.setImmediate,
-		"clearImmediate": method((*nodeish.Immediate).Clear),
-		"refImmediate":   method(func(im *nodeish.Immediate) { im.Ref() }),
-		"unrefImmediate": method(func(im *nodeish.Immediate) { im.Unref() }),
+		"clearImmediate": method(nodeish.Immediate.Clear),
+		"refImmediate":   method(func(im nodeish.Immediate) { im.Ref() }),
+		"unrefImmediate": method(func(im nodeish.Immediate) { im.Unref() }),
 
 		"exit":        l.exit,
 		"setExitCode": rt.SetExitCode,
