@@ -53,7 +53,7 @@ type handle struct {
 	id   cbridge.ID
 	// scope is inherited by the handle's own callback.
 	scope   *loopcore.Scope
-	onClose []completion
+	onClose *[]completion // a pointer, as every open handle pays for the field
 	state   handleState
 	adopted bool // the loop holds its borrowedMode
 }
@@ -104,7 +104,10 @@ func (h *handle) afterClose(done func()) {
 	if h.state == handleClosed {
 		h.loop.completeLater(c.scope, c.done, nil)
 	} else {
-		h.onClose = append(h.onClose, c)
+		if h.onClose == nil {
+			h.onClose = new([]completion)
+		}
+		*h.onClose = append(*h.onClose, c)
 	}
 }
 
@@ -147,8 +150,11 @@ func (h *handle) shut() {
 func (h *handle) closed() {
 	h.state, h.c = handleClosed, 0
 	waiting := h.onClose
+	if waiting == nil {
+		return
+	}
 	h.onClose = nil
-	for _, c := range waiting {
+	for _, c := range *waiting {
 		h.loop.complete(c.scope, c.done, nil)
 	}
 }

@@ -102,7 +102,7 @@ func relay(res *nodehttp.Response, answer *nodehttp.ClientResponse) error {
 		return err
 	}
 	if size := answer.ContentLength(); size > 0 && size == int64(answer.Body().ReadableLength()) {
-		body, err := stream.ReadAll(answer.Body(), int(size)).Await() // it is all here, so nothing needs streaming
+		body, err := answer.Body().Read(0).Await() // it came in one piece with the head, so nothing needs streaming
 		if err != nil {
 			return err
 		}

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/base64"
-	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -67,6 +63,7 @@ type Client struct {
 	rt      *nodeish.Runtime
 	options ClientOptions
 	parser  headParser
+	urls    urlCache
 	pools   map[origin]*pool
 	closed  bool
 }
@@ -78,7 +75,7 @@ func NewClient(rt *nodeish.Runtime, options ClientOptions) *Client {
 	options.IdleTimeout = cmp.Or(max(options.IdleTimeout, 0), DefaultIdleTimeout)
 	options.Net.TLS = offerHTTP1(cmp.Or(options.Net.TLS, &tls.Config{}), "http/1.1")
 	options.Net.AllowHalfOpen, options.Net.NoDelay = true, true
-	return &Client{rt: rt, options: options, pools: map[origin]*pool{}}
+	return &Client{rt: rt, options: options, urls: urlCache{}, pools: map[origin]*pool{}}
 }
 
 // Get is [Client.Do] for a plain GET.
@@ -123,14 +120,16 @@ func (c *Client) Open(rawURL string, options RequestOptions) *nodeish.Promise[*C
 
 func (c *Client) open(rawURL string, options RequestOptions) *nodeish.Promise[*ClientRequest] {
 	op := nodeish.NewOperation[*ClientRequest](c.rt)
-	req, to, err := newClientRequest(rawURL, options)
+	if !op.Pending() {
+		return op.Promise()
+	}
+	req, to, err := c.newRequest(rawURL, options)
 	if c.closed {
 		err = ErrClientClosed
 	}
 	if err != nil {
 		op.Settle(nil, err)
-	}
-	if op.Pending() {
+	} else {
 		p := c.pools[to]
 		if p == nil {
 			p = &pool{client: c, origin: to, conns: map[*clientConn]struct{}{}, dials: map[*ticket]context.CancelCauseFunc{}}
@@ -154,25 +153,12 @@ func (c *Client) Close() {
 	}
 }
 
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
-
-func newClientRequest(rawURL string, options RequestOptions) (*ClientRequest, origin, error) {
-	u, err := url.Parse(rawURL)
+func (c *Client) newRequest(rawURL string, options RequestOptions) (*ClientRequest, origin, error) {
+	to, err := c.urls.parse(rawURL)
 	if err != nil {
-		return nil, origin{}, fmt.Errorf("nodehttp: invalid URL: %w", errors.Unwrap(err)) // without its password
+		return nil, origin{}, err
 	}
-	port, known := defaultPorts[u.Scheme]
-	if !known || u.Hostname() == "" {
-		return nil, origin{}, fmt.Errorf("nodehttp: the URL %q does not begin with http:// or https:// and a host", u.Redacted())
-	}
-	host, err := httpguts.PunycodeHostPort(net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)))
-	if err != nil {
-		return nil, origin{}, fmt.Errorf("nodehttp: the host of %q: %w", u.Redacted(), err)
-	}
-	req := &ClientRequest{method: cmp.Or(options.Method, fasthttp.MethodGet), target: options.Target}
-	if req.target == "" {
-		req.target = escapeTarget(u.RequestURI())
-	}
+	req := &ClientRequest{method: cmp.Or(options.Method, fasthttp.MethodGet), target: cmp.Or(options.Target, to.target)}
 	req.sender, req.left = req, unknownLength
 	if !httpguts.ValidHeaderFieldName(req.method) {
 		return nil, origin{}, fmt.Errorf("%w: the method %q is not a token", ErrInvalidHead, req.method)
@@ -180,31 +166,13 @@ func newClientRequest(rawURL string, options RequestOptions) (*ClientRequest, or
 	if strings.ContainsFunc(req.target, func(r rune) bool { return r <= ' ' || r == 0x7f }) {
 		return nil, origin{}, fmt.Errorf("%w: the target %q has a space or a control character", ErrInvalidHead, req.target)
 	}
-	var implied Header
+	header := make(Header, 0, len(options.Header)+1)
 	if !options.Header.Has("Host") {
-		implied.Add("Host", strings.TrimSuffix(host, ":"+port))
+		header.Add("Host", to.host)
 	}
-	if u.User != nil && !options.Header.Has("Authorization") {
-		implied.Add("Authorization", basicAuthorization(u.User))
+	if to.authorization != "" && !options.Header.Has("Authorization") {
+		header.Add("Authorization", to.authorization)
 	}
-	req.header, err = implied.with(options.Header)
-	return req, origin{address: host, pipe: options.Pipe, secure: u.Scheme == "https"}, err
-}
-
-// escapeTarget escapes what package url leaves as it is in a query.
-func escapeTarget(target string) string {
-	var b []byte
-	for _, c := range []byte(target) {
-		if c <= ' ' || c >= 0x7f {
-			b = fmt.Appendf(b, "%%%02X", c)
-		} else {
-			b = append(b, c)
-		}
-	}
-	return string(b)
-}
-
-func basicAuthorization(user *url.Userinfo) string {
-	password, _ := user.Password()
-	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
+	req.header, err = header.with(options.Header)
+	return req, origin{address: to.address, pipe: options.Pipe, secure: to.secure}, err
 }

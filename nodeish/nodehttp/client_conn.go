@@ -18,7 +18,8 @@ type clientConn struct {
 	socket    *nodenet.Socket
 	current   *ClientRequest
 	section   sectionReader
-	idleTimer *nodeish.Timer
+	idleTimer *nodeish.Timer // it and the socket's run on, and are ignored when they do not apply
+	keep      time.Duration  // its delay
 	used      bool
 	consuming bool
 }
@@ -154,6 +155,16 @@ func (c *clientConn) Drain() {
 	}
 }
 
-func (c *clientConn) Timeout() { c.fail(aborted(os.ErrDeadlineExceeded)) }
+func (c *clientConn) Timeout() {
+	if c.current != nil {
+		c.fail(aborted(os.ErrDeadlineExceeded))
+	}
+}
+
+func (c *clientConn) keptTooLong() {
+	if c.current == nil {
+		c.fail(nil)
+	}
+}
 
 func (c *clientConn) Close(err error) { c.fail(aborted(err)) }

@@ -30,8 +30,8 @@ func Async(f func(req *Request, res *Response) error) Handler {
 		run := func() error { return f(req, res) }
 		nodeish.Spawn(req.socket.Runtime(), run).OnSettled(func(_ nodeish.Void, err error) {
 			_, panicked := errors.AsType[*nodeish.PanicError](err)
-			if panicked || err != nil && !res.exchange.explains(err) {
-				res.exchange.handlerFailed(err)
+			if panicked || err != nil && !res.exchange().explains(err) {
+				res.exchange().handlerFailed(err)
 			}
 			if res.ended && !req.Complete() {
 				req.body.stream.Resume()
@@ -54,10 +54,11 @@ type Request struct {
 // is dropped for HEAD, 204 and 304.
 type Response struct {
 	outgoing
-	exchange *exchange
-	status   int
-	reason   string
+	status int
+	reason string
 }
+
+func (res *Response) exchange() *exchange { return res.sender.(*exchange) }
 
 // An exchange is a request and its response, in one allocation.
 type exchange struct {
@@ -66,9 +67,9 @@ type exchange struct {
 	res    Response
 	fields [2]Field // the first that the response sets
 
-	onAbort  emit.List[func(error)]
-	reported error // by the connection, so that Async need not
+	onAbort emit.List[func(error)]
 
+	reported       bool // the response's error, so that Async need not
 	isHead         bool
 	awaitsContinue bool // the client holds the body back
 	last           bool // the connection closes after it
@@ -80,7 +81,7 @@ func newExchange(c *serverConn) *exchange {
 	x := &exchange{conn: c}
 	x.req.socket = c.socket
 	res := &x.res
-	res.socket, res.sender, res.exchange = c.socket, x, x
+	res.socket, res.sender = c.socket, x
 	res.header, res.left, res.status = x.fields[:0], unknownLength, fasthttp.StatusOK
 	return x
 }
@@ -127,13 +128,13 @@ func (res *Response) WriteHead(status int, header Header) error {
 }
 
 // Aborted reports whether the client left, or was cut off, before the response ended.
-func (res *Response) Aborted() bool { return res.exchange.clientLeft && !res.ended }
+func (res *Response) Aborted() bool { return res.exchange().clientLeft && !res.ended }
 
 // OnAbort calls f if, from now on, the client leaves or is cut off before the
 // response has ended, so that work for it can be stopped ('close' before 'finish').
 // The error matches [ErrAborted].
 func (res *Response) OnAbort(f func(error)) (remove func()) {
-	return flow.Listen(res.socket.Runtime(), &res.exchange.onAbort, f, f == nil)
+	return flow.Listen(res.socket.Runtime(), &res.exchange().onAbort, f, f == nil)
 }
 
 // WriteContinue asks for a body that the client holds back; see [Server.OnCheckContinue].
@@ -149,7 +150,7 @@ func (res *Response) WriteInformation(status int, header Header) error {
 		return fmt.Errorf("%w: %d is not the status of an interim response", ErrInvalidHead, status)
 	}
 	_, invalid := Header(nil).with(header)
-	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange.req.http10 {
+	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange().req.http10 {
 		return err
 	}
 	b := appendStatusLine(nil, status, "")
@@ -158,7 +159,7 @@ func (res *Response) WriteInformation(status int, header Header) error {
 	}
 	res.socket.Write(append(b, "\r\n"...))
 	if status == fasthttp.StatusContinue {
-		res.exchange.awaitsContinue = false
+		res.exchange().awaitsContinue = false
 	}
 	return nil
 }
@@ -208,7 +209,7 @@ func (x *exchange) broken(err error) {
 	x.req.body.abort(aborted(err))
 	x.conn.cutOff()
 	if errors.Is(err, ErrContentLength) {
-		x.reported = err
+		x.reported = true
 		x.conn.server.report(&x.req, err)
 	}
 }
@@ -238,7 +239,7 @@ func (x *exchange) abort(err error) {
 func (x *exchange) explains(err error) bool {
 	gone := x.clientLeft || x.conn.socket.Err() != nil
 	return gone && errors.Is(err, ErrAborted) || errors.Is(err, nodeish.ErrClosed) ||
-		x.reported != nil && errors.Is(err, x.reported)
+		x.reported && errors.Is(err, x.res.err)
 }
 
 func (x *exchange) handlerFailed(err error) {

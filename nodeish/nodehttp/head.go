@@ -15,14 +15,23 @@ func malformed(cause string) error { return fmt.Errorf("%w: %s", ErrMalformed, c
 
 // A sectionReader finds the blank line that ends a head or the trailers. It looks
 // at each byte once, and owns memory only while a section is incomplete.
-type sectionReader struct {
-	partial   []byte
-	lineStart int // in partial
+type sectionReader struct{ begun *partialSection }
+
+type partialSection struct {
+	text      []byte // not empty
+	lineStart int
 }
+
+func (r *sectionReader) midway() bool { return r.begun != nil }
 
 // feed returns the section once it is complete, blank line included. It may be part of p.
 func (r *sectionReader) feed(p []byte, limit int) (section, rest []byte, err error) {
-	had := len(r.partial)
+	var partial []byte
+	var lineStart int
+	if r.midway() {
+		partial, lineStart = r.begun.text, r.begun.lineStart
+	}
+	had := len(partial)
 	text := p[:min(len(p), limit-had)]
 	for scanned := 0; ; {
 		i := bytes.IndexByte(text[scanned:], '\n')
@@ -30,30 +39,32 @@ func (r *sectionReader) feed(p []byte, limit int) (section, rest []byte, err err
 			break
 		}
 		i += scanned
-		if afterCR := i > 0 && text[i-1] == '\r' || i == 0 && had > 0 && r.partial[had-1] == '\r'; !afterCR {
+		if afterCR := i > 0 && text[i-1] == '\r' || i == 0 && had > 0 && partial[had-1] == '\r'; !afterCR {
 			return nil, nil, malformed("a line ends without CR")
 		}
 		scanned = i + 1
-		if had+scanned-r.lineStart == len("\r\n") {
+		if had+scanned-lineStart == len("\r\n") {
 			if section = text[:scanned]; had > 0 {
-				section = append(r.partial, section...)
+				section = append(partial, section...)
 			}
 			*r = sectionReader{}
 			return section, p[scanned:], nil
 		}
-		r.lineStart = had + scanned
+		lineStart = had + scanned
 	}
 	if had+len(text) == limit {
 		return nil, nil, fmt.Errorf("%w: the limit is %d bytes", ErrHeaderTooLarge, limit)
 	}
-	r.partial = append(r.partial, text...)
+	if len(text) > 0 {
+		r.begun = &partialSection{append(partial, text...), lineStart}
+	}
 	return nil, nil, nil
 }
 
 // feedHead is feed for a head. It skips the blank lines before one, and does not
 // wait for the end of what is plainly another protocol.
 func (r *sectionReader) feedHead(p []byte, limit int) (section, rest []byte, err error) {
-	if len(r.partial) == 0 {
+	if !r.midway() {
 		for len(p) > 0 && (p[0] == '\r' || p[0] == '\n') {
 			p = p[1:]
 		}
@@ -61,9 +72,9 @@ func (r *sectionReader) feedHead(p []byte, limit int) (section, rest []byte, err
 			return nil, nil, malformed("it does not begin as HTTP does")
 		}
 	}
-	inFirstLine := r.lineStart == 0
+	inFirstLine := !r.midway() || r.begun.lineStart == 0
 	section, rest, err = r.feed(p, limit)
-	if err == nil && inFirstLine && r.lineStart > 0 && !bytes.Contains(r.partial, []byte("HTTP/")) {
+	if err == nil && inFirstLine && r.midway() && r.begun.lineStart > 0 && !bytes.Contains(r.begun.text, []byte("HTTP/")) {
 		err = malformed("the first line names no HTTP version")
 	}
 	return section, rest, err

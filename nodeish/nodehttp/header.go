@@ -175,5 +175,9 @@ func (lines fieldLines) all(yield func(Field) bool) {
 }
 
 func (lines fieldLines) header() Header {
-	return slices.AppendSeq(make(Header, 0, strings.Count(string(lines), "\n")), lines.all)
+	h := make(Header, 0, strings.Count(string(lines), "\n"))
+	for f := range lines.all { // slices.AppendSeq would allocate three times more
+		h = append(h, f)
+	}
+	return h
 }

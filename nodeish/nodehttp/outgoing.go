@@ -1,6 +1,7 @@
 package nodehttp
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ type outgoing struct {
 	socket  *nodenet.Socket
 	sender  sender
 	header  Header
-	trailer []byte
+	trailer *bytes.Buffer // nil without one
 	body    *outgoingBody // nil until asked for
 	err     error         // why nothing more can be sent
 	left    int64         // of the body, or unknownLength
@@ -104,7 +105,8 @@ func (m *outgoing) AddTrailer(name, value string) error {
 	}
 	err := m.writable()
 	if err == nil {
-		m.trailer = f.appendTo(m.trailer)
+		m.trailer = cmp.Or(m.trailer, new(bytes.Buffer))
+		m.trailer.Write(f.appendTo(m.trailer.AvailableBuffer()))
 	}
 	return err
 }
@@ -196,7 +198,10 @@ func (m *outgoing) write(p []byte, last bool) error {
 			b = append(b, "\r\n"...)
 		}
 		if last {
-			b = append(append(append(b, "0\r\n"...), m.trailer...), "\r\n"...)
+			if b = append(b, "0\r\n"...); m.trailer != nil {
+				b = append(b, m.trailer.Bytes()...)
+			}
+			b = append(b, "\r\n"...)
 		}
 		m.socket.Write(b)
 	}

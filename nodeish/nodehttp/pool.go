@@ -110,7 +110,6 @@ func (p *pool) dial(t *ticket) {
 }
 
 func (c *clientConn) assign(t *ticket) {
-	c.idleTimer.Clear()
 	c.socket.Ref()
 	c.socket.SetTimeout(c.pool.client.options.Net.Timeout)
 	req := t.req
@@ -127,8 +126,13 @@ func (p *pool) release(c *clientConn, keep time.Duration) {
 	}
 	c.used = true
 	c.socket.Unref()
-	c.socket.SetTimeout(0)
-	flow.Of(c.socket).Within(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), func() { c.fail(nil) }).Unref() })
+	if keep == c.keep {
+		c.idleTimer.Refresh()
+	} else {
+		c.idleTimer.Clear()
+		c.keep = keep
+		flow.Of(c.socket).Within(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), c.keptTooLong).Unref() })
+	}
 	p.idle = append(p.idle, c)
 	p.serve()
 }

@@ -58,7 +58,8 @@ type Server struct {
 	options ServerOptions
 	handler Handler
 	parser  headParser
-	conns   map[*serverConn]struct{}
+	newest  *serverConn // of a list, which is smaller than a map
+	made    time.Time
 	closing bool
 
 	keepAliveField string
@@ -81,7 +82,7 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Ser
 	options.HeadersTimeout = cmp.Or(options.HeadersTimeout, DefaultHeadersTimeout)
 	options.RequestTimeout = cmp.Or(options.RequestTimeout, DefaultRequestTimeout)
 	options.KeepAliveTimeout = cmp.Or(options.KeepAliveTimeout, DefaultKeepAliveTimeout)
-	s := &Server{rt: rt, options: options, handler: handler, conns: map[*serverConn]struct{}{}}
+	s := &Server{rt: rt, options: options, handler: handler, made: rt.Now()}
 	if seconds := int64(options.KeepAliveTimeout / time.Second); seconds > 0 {
 		s.keepAliveField = fmt.Sprintf("Keep-Alive: timeout=%d\r\n", seconds)
 		s.options.KeepAliveTimeout = min(options.KeepAliveTimeout, longestDelay) + keepAliveMargin
@@ -110,14 +111,41 @@ func (s *Server) ServeSocket(socket *nodenet.Socket) {
 		return
 	}
 	c := &serverConn{server: s, socket: socket, peerEnded: socket.ReadableEnded()}
-	s.conns[c] = struct{}{}
+	s.add(c)
 	flow.Of(socket).SetTap(c)
 	c.consume(nil, false)
 }
 
+func (s *Server) add(c *serverConn) {
+	if c.older, s.newest = s.newest, c; c.older != nil {
+		c.older.newer = c
+	}
+}
+
+// remove may be called twice.
+func (s *Server) remove(c *serverConn) {
+	if c.newer != nil {
+		c.newer.older = c.older
+	} else if s.newest == c {
+		s.newest = c.older
+	}
+	if c.older != nil {
+		c.older.newer = c.newer
+	}
+	c.older, c.newer = nil, nil
+}
+
+// conns returns a copy, so that connections may come and go meanwhile.
+func (s *Server) conns() (all []*serverConn) {
+	for c := s.newest; c != nil; c = c.older {
+		all = append(all, c)
+	}
+	return all
+}
+
 func (s *Server) windDown() {
 	s.closing = true
-	for c := range s.conns {
+	for _, c := range s.conns() {
 		c.advanceSoon()
 	}
 }
@@ -125,7 +153,7 @@ func (s *Server) windDown() {
 // CloseIdleConnections closes the connections that have no request in progress.
 func (s *Server) CloseIdleConnections() {
 	s.Connections() // panics on another goroutine
-	for c := range s.conns {
+	for _, c := range s.conns() {
 		if c.idle() {
 			c.closing = true
 			c.socket.DestroySoon()
@@ -137,7 +165,7 @@ func (s *Server) CloseIdleConnections() {
 // when Close has taken too long.
 func (s *Server) CloseAllConnections() {
 	s.Connections() // panics on another goroutine
-	for c := range s.conns {
+	for _, c := range s.conns() {
 		c.cutOff()
 	}
 }

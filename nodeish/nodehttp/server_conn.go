@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"time"
 
 	"github.com/valyala/fasthttp"
 
@@ -22,11 +21,15 @@ type serverConn struct {
 	current *exchange
 	section sectionReader
 	pending []byte // requests that wait for their turn, while the socket is paused
-	served  int
+
+	older, newer *serverConn
 
 	timer   *nodeish.Timer
-	began   time.Time // the request in progress, if it has had to be waited for
+	served  uint32
+	began   uint32 // the server's age when the wait for this request began
+	waited  bool   // began is set
 	timing  wait
+	resting bool // the timer is the keep-alive one, though it may stand for nothing now
 	retimes bool // a request has come since the timer was set
 
 	consuming, advanceQueued, peerEnded bool
@@ -80,11 +83,11 @@ func (c *serverConn) Close(err error) {
 func (c *serverConn) forget() {
 	c.closing, c.pending = true, nil
 	c.timer.Clear()
-	delete(c.server.conns, c)
+	c.server.remove(c)
 }
 
 func (c *serverConn) idle() bool {
-	return c.current == nil && len(c.pending) == 0 && len(c.section.partial) == 0
+	return c.current == nil && len(c.pending) == 0 && !c.section.midway()
 }
 
 func (c *serverConn) advance() { c.consume(c.pending, false) }
@@ -163,7 +166,7 @@ func (c *serverConn) retire(x *exchange) bool {
 	case x.last:
 		c.socket.End() // the handler still reads
 	case complete:
-		c.current, c.began = nil, time.Time{}
+		c.current, c.waited = nil, false
 	}
 	return c.current == nil
 }
@@ -188,7 +191,7 @@ func (c *serverConn) readHead(p []byte) (rest []byte, err error) {
 		c.handOver(req, rest, &s.onUpgrade)
 	default:
 		x.isHead = req.Method == fasthttp.MethodHead
-		x.last = !req.keepAlive || c.served == s.options.MaxRequestsPerConnection
+		x.last = !req.keepAlive || int(c.served) == s.options.MaxRequestsPerConnection
 		if req.length != 0 {
 			req.startBody(x, s.options.MaxHeaderBytes)
 		}
@@ -254,7 +257,7 @@ func release(socket *nodenet.Socket, unread []byte) {
 // closeAfterPeer closes, unless the client has ended its side but is owed responses.
 func (c *serverConn) closeAfterPeer() (closed bool) {
 	switch x := c.current; {
-	case x != nil && !x.req.Complete() || len(c.section.partial) > 0:
+	case x != nil && !x.req.Complete() || c.section.midway():
 		c.refuse(malformed("the request is cut short"))
 	case c.idle() || x != nil && !c.server.options.Net.AllowHalfOpen:
 		c.linger(ErrAborted)

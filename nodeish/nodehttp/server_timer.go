@@ -41,7 +41,7 @@ func (c *serverConn) awaited() wait {
 		return waitBody
 	case c.current != nil || len(c.pending) > 0:
 		return waitNothing
-	case len(c.section.partial) > 0:
+	case c.section.midway():
 		return waitHead
 	case c.server.closing:
 		return waitLastRequest
@@ -51,17 +51,20 @@ func (c *serverConn) awaited() wait {
 	return waitNextRequest
 }
 
-// setTimer runs once for each read, not each request. While requests come whole
-// and are answered at once, it only restarts the keep-alive timer.
+// setTimer runs once for each read, not each request. While requests come whole,
+// it only restarts the keep-alive timer.
 func (c *serverConn) setTimer() {
 	awaited := c.awaited()
 	switch {
 	case awaited == c.timing && !c.retimes:
-	case awaited == c.timing && awaited == waitNextRequest:
+	case c.resting && awaited == waitNothing:
+		c.timing = awaited
+	case c.resting && awaited == waitNextRequest:
+		c.timing = awaited
 		c.timer.Refresh()
 	default:
 		c.timer.Clear()
-		c.timer, c.timing = nil, awaited
+		c.timer, c.timing, c.resting = nil, awaited, awaited == waitNextRequest
 		if delay := c.delay(); delay > 0 {
 			flow.Of(c.socket).Within(func() { c.timer = c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
 		}
@@ -74,16 +77,16 @@ func (c *serverConn) delay() time.Duration {
 	options := &c.server.options
 	switch c.timing {
 	case waitHead:
-		c.began = c.server.rt.Now()
+		c.began, c.waited = c.server.age(), true
 		if options.HeadersTimeout < 0 || options.RequestTimeout > 0 && options.RequestTimeout < options.HeadersTimeout {
 			return options.RequestTimeout
 		}
 		return options.HeadersTimeout
 	case waitBody:
-		if c.began.IsZero() || options.RequestTimeout < 0 {
+		if !c.waited || options.RequestTimeout < 0 {
 			return options.RequestTimeout
 		}
-		return max(options.RequestTimeout-c.server.rt.Now().Sub(c.began), time.Millisecond)
+		return max(options.RequestTimeout-time.Duration(c.server.age()-c.began)*time.Millisecond, time.Millisecond)
 	case waitNextRequest:
 		return options.KeepAliveTimeout
 	case waitLastRequest:
@@ -97,8 +100,12 @@ func (c *serverConn) delay() time.Duration {
 	return 0
 }
 
+// age is in milliseconds. It wraps around, but no wait lasts long enough to notice.
+func (s *Server) age() uint32 { return uint32(s.rt.Now().Sub(s.made).Milliseconds()) }
+
 func (c *serverConn) expired() {
 	switch {
+	case c.timing == waitNothing:
 	case c.timing == waitHead || c.timing == waitBody:
 		c.refuse(fmt.Errorf("nodehttp: the request came too slowly: %w", os.ErrDeadlineExceeded))
 	case c.socket.WritableLength() > 0: // a slow reader is not idle

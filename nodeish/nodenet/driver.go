@@ -41,7 +41,7 @@ func (s *Socket) received(p []byte, err error) {
 	default:
 		s.deliver(p)
 	}
-	if s.idle.timer != nil && !s.control().WillSend() { // or else the reply restarts it
+	if s.idle != nil && !s.control().WillSend() { // or else the reply restarts it
 		s.touch()
 	}
 }
@@ -95,13 +95,15 @@ func (s *Socket) send(p []byte) {
 	}
 	if err != nil {
 		s.control().Wrote(err)
-	} else if s.idle.timer != nil {
+	} else if s.idle != nil {
 		s.idle.queued = s.handle.WriteQueueSize()
 	}
 }
 
 func (s *Socket) sent(err error) {
-	s.idle.queued = 0
+	if s.idle != nil {
+		s.idle.queued = 0
+	}
 	s.touch()
 	s.control().Wrote(err)
 }
@@ -127,7 +129,7 @@ func (s *Socket) shutDown(err error) {
 
 func (d *driver) Destroy(error) {
 	s := (*Socket)(d)
-	s.idle.stop()
+	s.stopIdleTimer()
 	closed := func() { s.control().Closed(nil) }
 	switch tcp, isTCP := s.handle.(*uv.TCP); {
 	case s.handle.Loop() == nil:

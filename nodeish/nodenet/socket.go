@@ -53,9 +53,9 @@ type duplex = flow.Stream
 type Socket struct {
 	duplex
 	handle uv.Stream
-	tls    *tlsLayer // nil on a plain connection
-	server *Server   // counts the socket until it is destroyed
-	idle   idleTimer
+	tls    *tlsLayer       // nil on a plain connection
+	server *Server         // counts the socket until it is destroyed
+	idle   *idleTimer      // nil without a timeout
 	remote *netip.AddrPort // once asked for
 
 	bytesRead, bytesWritten int64

@@ -11,15 +11,17 @@ import (
 // idleTimer sits in one of the runtime's timer lists, where restarting it only
 // moves it to the tail.
 type idleTimer struct {
-	timer  *nodeish.Timer // nil without a timeout
+	timer  *nodeish.Timer
 	delay  time.Duration
 	queued int // what the write in progress had left to send when last looked at
 	fired  bool
 }
 
-func (t *idleTimer) stop() {
-	t.timer.Clear()
-	*t = idleTimer{}
+func (s *Socket) stopIdleTimer() {
+	if s.idle != nil {
+		s.idle.timer.Clear()
+		s.idle = nil
+	}
 }
 
 // timerDelay keeps d below the limit past which a timer fires at once.
@@ -34,24 +36,29 @@ func (s *Socket) SetTimeout(d time.Duration) {
 	switch {
 	case s.Destroyed():
 	case d <= 0:
-		s.idle.stop()
-	case d == s.idle.delay:
+		s.stopIdleTimer()
+	case d == s.Timeout():
 		s.touch()
 	default:
-		s.idle.stop()
-		s.idle.delay, s.idle.queued = d, s.handle.WriteQueueSize()
+		s.stopIdleTimer()
+		s.idle = &idleTimer{delay: d, queued: s.handle.WriteQueueSize()}
 		s.control().Within(func() { s.idle.timer = s.Runtime().SetTimeout(timerDelay(d), s.timedOut).Unref() })
 	}
 }
 
 // Timeout returns the idle timeout, or zero.
-func (s *Socket) Timeout() time.Duration { return s.idle.delay }
+func (s *Socket) Timeout() time.Duration {
+	if s.idle == nil {
+		return 0
+	}
+	return s.idle.delay
+}
 
 // OnTimeout calls f each time the idle timeout passes.
 func (s *Socket) OnTimeout(f func()) (remove func()) { return s.control().OnTimeout(f) }
 
 func (s *Socket) touch() {
-	if s.idle.timer != nil {
+	if s.idle != nil {
 		s.idle.fired = false
 		s.idle.timer.Refresh()
 	}
@@ -80,7 +87,7 @@ func (s *Socket) Flush() *nodeish.Promise[nodeish.Void] {
 }
 
 func (s *Socket) rearm() {
-	if !s.Destroyed() && s.idle.fired {
+	if !s.Destroyed() && s.idle != nil && s.idle.fired {
 		s.touch()
 	}
 }
