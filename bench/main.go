@@ -36,7 +36,7 @@ func main() {
 func run(args []string) (err error) {
 	h := &harness{}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
-	flags.IntVar(&h.rounds, "rounds", 9, "turns that each contender takes")
+	flags.IntVar(&h.rounds, "rounds", 15, "turns that each contender takes")
 	flags.DurationVar(&h.duration, "duration", 500*time.Millisecond, "length of a turn")
 	flags.Func("only", "run only these `contenders`, separated by commas", func(list string) error {
 		h.only = strings.Split(list, ",")

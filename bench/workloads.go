@@ -62,7 +62,7 @@ func (b benchmark) without(name string) benchmark {
 }
 
 func (b benchmark) scaled(name, sizeName string, sizes ...int) benchmark {
-	b.name, b.sizeName, b.sizes, b.metrics = name, sizeName, sizes, b.metrics[:1]
+	b.name, b.sizeName, b.sizes, b.metrics = name, sizeName, sizes, b.metrics[:allocations]
 	return b
 }
 

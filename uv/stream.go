@@ -147,8 +147,13 @@ func (s *stream) notify(event cbridge.Event) {
 		s.endReading(Errno(event.Status))
 		return
 	}
-	if f := s.onRead; f != nil {
-		p := s.loop.core.Native.ReadBuffer[:event.Status:event.Status]
+	switch f, p := s.onRead, s.loop.core.Native.ReadBuffer[:event.Status:event.Status]; {
+	case f == nil:
+	case s.scope == nil:
+		// Nothing follows, so the entry can take a panic. After the reply's system
+		// call, each frame that Invoke would add is a mispredicted return.
+		f(p, nil)
+	default:
 		s.loop.core.Invoke(s.scope, func() { f(p, nil) })
 	}
 }

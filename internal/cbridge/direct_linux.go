@@ -12,8 +12,8 @@ const CanSendDirect = true
 
 // SendDirect does what uv_try_write does on a connected socket whose write
 // queue is empty, with one system call and no crossing into C. After a system
-// call the processor's predictors are cold, so the frames this saves are about
-// 3% of a small request. p must not be empty.
+// call the processor mispredicts each return, so the frames that this saves
+// count. p must not be empty.
 func SendDirect(fd int, p []byte) int {
 	sent, _, errno := syscall.RawSyscall6(syscall.SYS_SENDTO, uintptr(fd),
 		uintptr(unsafe.Pointer(&p[0])), uintptr(len(p)), syscall.MSG_DONTWAIT|syscall.MSG_NOSIGNAL, 0, 0)

@@ -39,7 +39,7 @@ type Event struct {
 
 // A Receiver is given every event of one loop, on that loop's thread. It must
 // not let a panic escape into C.
-type Receiver func(Event)
+type Receiver interface{ Receive(Event) }
 
 // receivers finds a loop's Receiver from the number that C keeps. Lookups take
 // no lock: a slot is written only before its loop's first event and after its
@@ -51,11 +51,11 @@ var receivers struct {
 }
 
 type receiverSlot struct {
-	receive Receiver
-	loop    *Loop
+	Receiver
+	loop *Loop
 }
 
-func addReceiver(receive Receiver, loop *Loop) uintptr {
+func addReceiver(receiver Receiver, loop *Loop) uintptr {
 	receivers.mu.Lock()
 	defer receivers.mu.Unlock()
 	var slots []receiverSlot
@@ -65,10 +65,10 @@ func addReceiver(receive Receiver, loop *Loop) uintptr {
 	if last := len(receivers.free) - 1; last >= 0 {
 		id := receivers.free[last]
 		receivers.free = receivers.free[:last]
-		slots[id] = receiverSlot{receive, loop}
+		slots[id] = receiverSlot{receiver, loop}
 		return id
 	}
-	slots = append(slots, receiverSlot{receive, loop})
+	slots = append(slots, receiverSlot{receiver, loop})
 	receivers.slots.Store(&slots)
 	return uintptr(len(slots) - 1)
 }
@@ -82,5 +82,5 @@ func removeReceiver(id uintptr) {
 
 //export uvgoDeliver
 func uvgoDeliver(loop, id C.uintptr_t, kind C.int, status C.int64_t, detail unsafe.Pointer) {
-	(*receivers.slots.Load())[loop].receive(Event{ID: ID(id), Kind: EventKind(kind), Status: int64(status), detail: detail})
+	(*receivers.slots.Load())[loop].Receive(Event{ID: ID(id), Kind: EventKind(kind), Status: int64(status), detail: detail})
 }

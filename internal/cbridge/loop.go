@@ -41,11 +41,11 @@ type Loop struct {
 	vectorPins runtime.Pinner
 }
 
-// NewLoop makes a loop that sends its events to receive. The loop stays
+// NewLoop makes a loop that sends its events to receiver. The loop stays
 // reachable until Free, because collecting a Pinner that is in use is fatal.
-func NewLoop(receive Receiver) (*Loop, int) {
+func NewLoop(receiver Receiver) (*Loop, int) {
 	l := &Loop{ReadBuffer: make([]byte, ReadBufferSize)}
-	l.id = addReceiver(receive, l)
+	l.id = addReceiver(receiver, l)
 	l.pins.Pin(&l.ReadBuffer[0])
 	var address C.uintptr_t
 	if code := C.uvgo_loop_new(C.uintptr_t(l.id), cBytes(l.ReadBuffer), ReadBufferSize, &address); code < 0 {

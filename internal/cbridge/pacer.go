@@ -53,10 +53,14 @@ func (p Pacer) Armed() bool { return p.c.armed != 0 }
 // Bounce calls f through C like [Loop.Enter], but needs no loop. f may call
 // runtime.Goexit.
 func Bounce(f func()) {
-	id := addReceiver(func(Event) { f() }, nil)
+	id := addReceiver(bounced(f), nil)
 	defer removeReceiver(id)
 	C.uvgo_bounce(C.uintptr_t(id))
 }
+
+type bounced func()
+
+func (f bounced) Receive(Event) { f() }
 
 func cFlag(b bool) C.uint8_t {
 	if b {

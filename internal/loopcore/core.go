@@ -81,7 +81,7 @@ func Recovered(value any) *Panic {
 func New(events Events, driver Driver) (*Core, int) {
 	c := &Core{Driver: driver, events: events, thread: thread.Lock()}
 	var code int
-	if c.Native, code = cbridge.NewLoop(c.receive); code < 0 {
+	if c.Native, code = cbridge.NewLoop(c); code < 0 {
 		c.thread.Unlock()
 		return nil, code
 	}

@@ -79,9 +79,9 @@ func (c *Core) notePanic(p *Panic) {
 	}
 }
 
-// receive is where every call from C arrives. Unwinding through C would drop
+// Receive is where every call from C arrives. Unwinding through C would drop
 // the lists that libuv keeps on its stack, so no panic gets past it.
-func (c *Core) receive(event cbridge.Event) {
+func (c *Core) Receive(event cbridge.Event) {
 	returned := false
 	c.thread.Depth++
 	defer func() {
