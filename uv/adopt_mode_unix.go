@@ -3,6 +3,8 @@
 package uv
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -10,12 +12,15 @@ import (
 )
 
 // A borrowedMode remembers whether a descriptor was blocking before it was
-// adopted. Handles on one pipe or socket share it, as stdout and stderr often do,
-// because blocking must not come back while any of them is open.
+// adopted. Handles on one pipe, socket or terminal share it, as stdout and stderr
+// often do, because blocking must not come back while any of them is open.
 type borrowedMode = *sharedMode
 
 type sharedMode struct {
-	file        fileIdentity // zero if not shared
+	file fileIdentity // zero unless it is a pipe or socket
+	// terminal is a duplicate of a terminal as it was lent, or zero. An inode cannot
+	// stand for it: all masters have the same, and libuv opens a slave anew.
+	terminal    cbridge.Descriptor
 	users       int
 	wasBlocking bool
 }
@@ -28,7 +33,8 @@ type fileIdentity struct {
 
 var sharedModes = struct {
 	sync.Mutex
-	byFile map[fileIdentity]*sharedMode
+	byFile    map[fileIdentity]*sharedMode
+	terminals []*sharedMode
 }{byFile: map[fileIdentity]*sharedMode{}}
 
 func borrowMode(d cbridge.Descriptor) borrowedMode {
@@ -44,6 +50,8 @@ func borrowMode(d cbridge.Descriptor) borrowedMode {
 			mode = known
 		}
 		sharedModes.byFile[mode.file] = mode
+	} else if DescriptorKind(d.Kind()) == KindTTY {
+		mode = terminalMode(d)
 	}
 	// A listener may be serving other processes, whose accept must not block.
 	listening, _ := syscall.GetsockoptInt(int(d), syscall.SOL_SOCKET, syscall.SO_ACCEPTCONN)
@@ -52,12 +60,27 @@ func borrowMode(d cbridge.Descriptor) borrowedMode {
 	return mode
 }
 
+func terminalMode(d cbridge.Descriptor) *sharedMode {
+	for _, known := range sharedModes.terminals {
+		if known.terminal.SharesFlags(d) {
+			return known
+		}
+	}
+	mode := &sharedMode{}
+	if dup, code := d.Dup(); code == 0 { // otherwise descriptors have run out, and adopting fails too
+		mode.terminal = dup
+		sharedModes.terminals = append(sharedModes.terminals, mode)
+	}
+	return mode
+}
+
 func (m *sharedMode) restore(d cbridge.Descriptor) {
 	sharedModes.Lock()
 	defer sharedModes.Unlock()
-	if m.leave() && m.wasBlocking {
-		_ = syscall.SetNonblock(int(d), false) // it fails only for a bad descriptor
+	if m.users == 1 && m.wasBlocking {
+		_ = syscall.SetNonblock(int(cmp.Or(m.terminal, d)), false) // it fails only for a bad descriptor
 	}
+	m.leave()
 }
 
 func (m *sharedMode) forget() {
@@ -67,9 +90,13 @@ func (m *sharedMode) forget() {
 	m.leave()
 }
 
-func (m *sharedMode) leave() (last bool) {
-	if m.users--; m.users == 0 {
-		delete(sharedModes.byFile, m.file)
+func (m *sharedMode) leave() {
+	if m.users--; m.users > 0 {
+		return
 	}
-	return m.users == 0
+	delete(sharedModes.byFile, m.file)
+	if m.terminal != 0 {
+		m.terminal.Close()
+		sharedModes.terminals = slices.DeleteFunc(sharedModes.terminals, func(other *sharedMode) bool { return other == m })
+	}
 }

@@ -66,6 +66,39 @@ func TestARawTerminalGivesEachKeyAndIsRestoredOnClose(t *testing.T) {
 	assert.ErrorIs(t, tty.SetMode(uv.TTYRaw), uv.ErrClosed)
 }
 
+func TestClosingOneHandleOnATerminalNeverMakesAnotherBlock(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	_, slave := newPseudoTerminal(t)
+	tty := uvtest.Must(uv.AdoptTTY(loop, slave))
+	reopened := uvtest.Must(tty.Dup())
+	defer reopened.Close()
+	onReopened := uvtest.Must(uv.AdoptPipe(loop, reopened))
+	first, second := uvtest.Must(uv.AdoptPipe(loop, slave)), uvtest.Must(uv.AdoptPipe(loop, slave))
+
+	tty.Close(nil)
+	first.Close(nil)
+	assert.False(t, isBlocking(t, reopened))
+	assert.False(t, isBlocking(t, slave))
+	second.Close(nil)
+	assert.True(t, isBlocking(t, slave))
+	assert.False(t, isBlocking(t, reopened))
+	onReopened.Close(nil)
+	require.NoError(t, loop.Run())
+}
+
+func TestMastersKeepTheirOwnModes(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	blocking, _ := newPseudoTerminal(t)
+	other, _ := newPseudoTerminal(t)
+	require.NoError(t, syscall.SetNonblock(int(blocking.Fd()), false))
+	a, b := uvtest.Must(uv.AdoptPipe(loop, blocking)), uvtest.Must(uv.AdoptPipe(loop, other))
+	a.Close(nil)
+	assert.True(t, isBlocking(t, blocking))
+	b.Close(nil)
+	assert.False(t, isBlocking(t, other))
+	require.NoError(t, loop.Run())
+}
+
 func TestAMasterIsAPipeWhoseWritesDoNotBlock(t *testing.T) {
 	loop := uvtest.NewLoop(t)
 	master, slave := newPseudoTerminal(t)
