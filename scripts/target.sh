@@ -3,6 +3,7 @@
 # select_target exports the go command's settings for $target, and sets $host
 # and $target_tools, the entries that "need" takes for the target's compiler.
 select_target() {
+	[[ -z $host ]] || return 0 # A second call would take the CC of the first for the user's.
 	has go || die "missing go; install Go $(sed -n 's/^go //p' "$root/go.mod") or later and put it on PATH"
 	[[ $CGO_ENABLED != 0 ]] || die "cgo is turned off, but libuv is a C library; set CGO_ENABLED=1"
 

@@ -42,6 +42,11 @@ func TestScriptNamesTheCure(t *testing.T) {
 			"sudo apt-get install -y --no-install-recommends gcc-mingw-w64-x86-64-win32 cmake\n",
 		},
 		{
+			"missing tools to run with, not root",
+			sh.without(t, "aarch64-linux-gnu-gcc", "qemu-aarch64").withPrograms(t, map[string]string{"id": "echo 1000"}),
+			"--target linux/arm64 run", "missing aarch64-linux-gnu-gcc", " qemu-user\n",
+		},
+		{
 			"missing tools, root, no network",
 			sh.without(t, "cmake").withPrograms(t, map[string]string{"id": "echo 0"}),
 			"", "no network", "could not install cmake",
