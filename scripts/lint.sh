@@ -1,7 +1,5 @@
 # The lint and compile commands.
 
-golangci_package='golangci-lint=2.12.2'
-
 # compile builds every package and type-checks every test, for the target.
 compile() {
 	prepare
@@ -21,7 +19,7 @@ build_and_vet() {
 lint() {
 	local also_windows=${target:-yes} failed=() golangci
 	prepare shellcheck:shellcheck
-	golangci=$(conda_package "$golangci_package")/bin/golangci-lint
+	golangci=$(golangci_prefix)/bin/golangci-lint
 
 	export GOGC=400 GOMEMLIMIT=2500MiB # The compiler and the linters spend much of their time collecting.
 
@@ -31,7 +29,7 @@ lint() {
 	fi
 	check "C for $target" lint_c
 	check "go build and go vet for $target" in_each_module build_and_vet
-	check "golangci-lint for $target" in_each_module lint_go
+	check "golangci-lint for $target" lint_go
 	if [[ $also_windows == yes && $target != windows/amd64 ]]; then
 		for_target windows/amd64 lint || failed+=(windows/amd64)
 	fi
@@ -44,16 +42,20 @@ check() {
 	"${@:2}" || failed+=("[$1]")
 }
 
-# For another system, lint_go takes only the packages with a file that this one leaves out.
-lint_go() {
-	local listed=./... folder folders=()
-	if [[ $target != "$host" ]]; then
-		listed=$(GOOS=${host%/*} GOARCH=${host#*/} go list -e -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./...) || return
-		[[ $listed ]] || return 0
-	fi
+# lint_go joins the modules in a workspace, because each run of golangci-lint analyses every
+# dependency anew. For another system it takes only the packages with a file that this one leaves out.
+lint_go() (
+	local template='{{.Dir}}' listed folder folders=()
+	[[ $target == "$host" ]] || template='{{if .IgnoredGoFiles}}{{.Dir}}{{end}}'
+	cd "$root" || exit
+	find_modules
+	open_scratch "$home"
+	export GOWORK=$scratch/go.work
+	go work init "${modules[@]}" || exit
+	listed=$(GOOS=${host%/*} GOARCH=${host#*/} go list -e -tags buildtest -f "$template" work) || exit
 	while IFS= read -r folder; do folders+=("$folder"); done <<<"$listed"
 	"$golangci" run --config "$root/.golangci.yml" "${folders[@]}"
-}
+)
 
 lint_format() {
 	local files

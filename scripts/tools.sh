@@ -44,6 +44,8 @@ conda_package() {
 	printf '%s\n' "$dir"
 }
 
+golangci_prefix() { conda_package golangci-lint=2.12.2; }
+
 # need_peers installs the programs that the tests talk to, and the releases of
 # Node.js that they compare nodeish with.
 need_peers() {
