@@ -16,16 +16,16 @@ type Promise[T any] struct {
 
 // promiseState is the part of a promise that does not depend on its type.
 type promiseState struct {
-	rt      *Runtime
+	*promiseRest
 	first   task // most promises have just one reaction
-	rare    *promiseRare
 	settled bool
 	handled bool
 }
 
-// promiseRare holds what most promises do without. The fewer pointers they have,
-// the less the collector costs.
-type promiseRare struct {
+// promiseRest holds the runtime and what most promises do without. Those share one
+// that stays empty, because a promise's cost is mostly its size.
+type promiseRest struct {
+	rt        *Runtime
 	err       error
 	reactions []task // after the first
 	site      string
@@ -80,30 +80,26 @@ func newPromise[T any](rt *Runtime) *Promise[T] {
 
 // init is where every promise is made.
 func (s *promiseState) init(rt *Runtime) {
-	s.rt = rt
+	s.promiseRest = &rt.emptyRest
 	if rt.debug {
-		s.needRare().site = rt.core.Site()
+		s.ownRest().site = rt.core.Site()
 	}
 }
 
-func (s *promiseState) needRare() *promiseRare {
-	if s.rare == nil {
-		s.rare = &promiseRare{}
+// ownRest is the only way to write to the rest.
+func (s *promiseState) ownRest() *promiseRest {
+	if s.promiseRest == &s.rt.emptyRest {
+		s.promiseRest = &promiseRest{rt: s.rt}
 	}
-	return s.rare
+	return s.promiseRest
 }
 
 // reason is nil unless the promise is rejected.
-func (s *promiseState) reason() error {
-	if s.rare == nil {
-		return nil
-	}
-	return s.rare.err
-}
+func (s *promiseState) reason() error { return s.err }
 
 // runtime opens every call on a promise.
 func (p *Promise[T]) runtime() *Runtime {
-	if p == nil || p.rt == nil {
+	if p == nil || p.promiseRest == nil {
 		panic(errNilPromise)
 	}
 	return p.rt
@@ -112,7 +108,7 @@ func (p *Promise[T]) runtime() *Runtime {
 // checkBelongs returns why p cannot be combined with the promises of rt.
 func (p *Promise[T]) checkBelongs(rt *Runtime) error {
 	switch {
-	case p == nil || p.rt == nil:
+	case p == nil || p.promiseRest == nil:
 		return errNilPromise
 	case p.rt != rt:
 		return errors.New("nodeish: the promise belongs to another runtime")
@@ -138,7 +134,7 @@ func (p *Promise[T]) settle(value T, err error) {
 	if err == nil {
 		p.value = value
 	} else {
-		p.needRare().err = err
+		p.ownRest().err = err
 		if rt := p.rt; !p.handled && rt.core.Owned() {
 			rt.rejections.pending = append(rt.rejections.pending, rejection{&p.promiseState, p, rt.core.Current})
 		}
@@ -152,11 +148,11 @@ func (s *promiseState) queueReactions() {
 	queue := &s.rt.microtasks
 	queue.push(s.first)
 	s.first = task{}
-	if s.rare != nil {
-		for _, reaction := range s.rare.reactions {
+	if s.reactions != nil {
+		for _, reaction := range s.reactions {
 			queue.push(reaction)
 		}
-		s.rare.reactions = nil
+		s.ownRest().reactions = nil
 	}
 }
 
@@ -169,8 +165,7 @@ func (s *promiseState) react(j job) {
 	case s.first.job == nil:
 		s.first = t
 	default:
-		rare := s.needRare()
-		rare.reactions = append(rare.reactions, t)
+		s.ownRest().reactions = append(s.reactions, t)
 	}
 }
 

@@ -208,6 +208,25 @@ func TestTimers(t *testing.T) {
 			do(a.Clear, a.Clear)
 			a.Refresh().Ref()
 		}},
+		{"a cleared timer has no power over the next", "false true true b @5", func(p *probe) {
+			a := p.SetTimeout(ms, p.say("never")).Unref()
+			a.Clear()
+			b := p.SetTimeout(5*ms, p.say("b", p.stamp))
+			p.log(a.HasRef())
+			p.log(a.Ref().HasRef())
+			do(p.busy(2 * ms))
+			a.Refresh().Unref().Clear()
+			p.log(b.HasRef())
+		}},
+		{"a timer set after clearing the one about to run waits", "a tick c @6", func(p *probe) {
+			var b *nodeish.Timer
+			do(p.timeout(ms, "a", p.tick("tick", func() { b.Clear() }, p.timeout(5*ms, "c", p.stamp))))
+			b = p.SetTimeout(ms, p.say("never"))
+		}},
+		{"a timer set by an interval that cleared itself counts from then", "i b @8", func(p *probe) {
+			var interval *nodeish.Timer
+			interval = p.SetInterval(ms, p.say("i", p.busy(2*ms), func() { interval.Clear() }, p.timeout(5*ms, "b", p.stamp)))
+		}},
 		{"refreshing the timer about to run has no effect", "a tick b @1", func(p *probe) {
 			var b *nodeish.Timer
 			do(p.timeout(ms, "a", p.tick("tick", func() { b.Refresh() })))
@@ -316,7 +335,7 @@ func TestAllocations(t *testing.T) {
 	assert.InDelta(t, 0, perStep(chain((*nodeish.Runtime).NextTick)), setUp, "tick")
 	assert.InDelta(t, 0, perStep(chain((*nodeish.Runtime).QueueMicrotask)), setUp, "microtask")
 	assert.InDelta(t, 0, perStep(chain(func(rt *nodeish.Runtime, f func()) { rt.SetImmediate(f) })), setUp, "immediate")
-	assert.InDelta(t, 1, perStep(func(rt *nodeish.Runtime) {
+	assert.InDelta(t, 0, perStep(func(rt *nodeish.Runtime) {
 		for range steps {
 			rt.SetTimeout(time.Second, throw).Clear()
 		}

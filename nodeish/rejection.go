@@ -37,8 +37,8 @@ func (r *rejections) waiting() bool { return len(r.pending) > 0 || len(r.handled
 
 // noteHandled is called when a rejected promise gains its first handler.
 func (r *rejections) noteHandled(s *promiseState) {
-	if s.rare != nil && s.rare.report != nil {
-		r.handledLate = append(r.handledLate, s.rare.report)
+	if s.report != nil {
+		r.handledLate = append(r.handledLate, s.report)
 	} else if last := len(r.pending) - 1; last >= 0 && r.pending[last].state == s {
 		r.pending[last] = rejection{} // the usual case, which keeps the list short
 		r.pending = r.pending[:last]
@@ -62,13 +62,13 @@ func (rt *Runtime) reportRejections() (reported bool) {
 			break
 		}
 		reported = true
-		rare := each.state.needRare()
-		rare.report = &RejectionError{Err: each.state.reason(), Promise: each.promise, Site: rare.site}
+		rest := each.state.ownRest()
+		rest.report = &RejectionError{Err: each.state.reason(), Promise: each.promise, Site: rest.site}
 		rt.core.Current = each.scope
 		if r.onUnhandled.Len() == 0 {
-			rt.ReportUncaught(rare.report)
+			rt.ReportUncaught(rest.report)
 		} else {
-			notify(rt, &r.onUnhandled, rare.report)
+			notify(rt, &r.onUnhandled, rest.report)
 		}
 	}
 	return rt.engine != nil && !rt.stopped() && rt.engine.ReportRejections() || reported

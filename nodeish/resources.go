@@ -35,7 +35,7 @@ func (rt *Runtime) referencedWork() []loopcore.Resource {
 	add := func(class loopcore.Class, kind, subject string, scope *loopcore.Scope) {
 		work = append(work, loopcore.Resource{Class: class, Kind: kind, Subject: subject, Site: scope.Site(), KeepsAlive: true})
 	}
-	addTimer := func(t *Timer) {
+	addTimer := func(t *timerEntry) {
 		switch {
 		case !t.referenced:
 		case t.repeats:

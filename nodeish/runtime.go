@@ -26,6 +26,7 @@ type Runtime struct {
 	ticks      taskQueue
 	microtasks taskQueue
 	rejections rejections
+	emptyRest  promiseRest
 	engine     Engine
 	immediates immediateQueue
 	timers     timerLists
@@ -128,6 +129,7 @@ func newRuntime(ctx context.Context, config runconfig.Config) (*Runtime, error) 
 		pacing:      pacing{pacer: pacer},
 		coroutines:  coroutines{depth: core.Depth() + 1},
 	}
+	rt.emptyRest.rt = rt
 	if rt.clock == nil {
 		clock := runconfig.RealClock(time.Now())
 		rt.clock = &clock

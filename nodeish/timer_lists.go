@@ -23,7 +23,7 @@ func (rt *Runtime) readClock() millis {
 // A timerList holds the timers of one delay, oldest first. Its expiry is set
 // when it is made or visited by a pass, and does not follow its head.
 type timerList struct {
-	head, tail *Timer
+	head, tail *timerEntry
 	delay      millis
 	expiry     millis
 	sequence   uint64 // breaks ties
@@ -38,8 +38,11 @@ type timerLists struct {
 	// dropped counts as gone but stays in both, so that setting and clearing one
 	// timer over and over neither allocates a list nor changes the map.
 	dropped       *timerList
-	recent        *timerList // spares the map a look-up
-	repeating     *Timer     // an interval that is firing, and so in no list
+	recent        *timerList  // spares the map a look-up
+	repeating     *timerEntry // an interval that is firing, and so in no list
+	spare         *timerEntry // cleared entries, linked by next
+	spares        int
+	inPass        bool
 	lastSequence  uint64
 	wakeUp        millis // when a pass is next wanted
 	latestReading millis
@@ -123,9 +126,11 @@ func (rt *Runtime) runTimersIfDue() bool {
 func (rt *Runtime) timersPass() {
 	ls := &rt.timers
 	now := ls.latestReading
+	ls.inPass = true
 	// After a panic the pass starts over, with the same time.
 	for !rt.stopped() && !rt.runDueLists(now) {
 	}
+	ls.inPass = false
 	ls.wakeUp = never
 	if list := ls.earliest(); list != nil {
 		ls.wakeUp = max(list.expiry, ls.latestReading+1)

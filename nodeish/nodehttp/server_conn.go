@@ -20,11 +20,11 @@ type serverConn struct {
 	socket  *nodenet.Socket
 	current *exchange
 	section sectionReader
-	pending []byte // requests that wait for their turn, while the socket is paused
+	pending *[]byte // requests that wait for their turn, while the socket is paused; nil without any
 
 	older, newer *serverConn
 
-	timer   *nodeish.Timer
+	timer   nodeish.Timer
 	served  uint32
 	began   uint32 // the server's age when the wait for this request began
 	waited  bool   // began is set
@@ -39,9 +39,8 @@ type serverConn struct {
 func (c *serverConn) Data(p []byte) {
 	switch {
 	case c.closing:
-	case len(c.pending) > 0:
-		c.pending = append(c.pending, p...)
-		c.advance()
+	case c.pending != nil:
+		c.consume(append(*c.pending, p...), false)
 	default:
 		c.consume(p, true)
 	}
@@ -56,7 +55,7 @@ func (c *serverConn) Drain() {
 	if c.current != nil {
 		c.current.res.drained()
 	}
-	if len(c.pending) > 0 {
+	if c.pending != nil {
 		c.advance()
 	}
 }
@@ -87,10 +86,16 @@ func (c *serverConn) forget() {
 }
 
 func (c *serverConn) idle() bool {
-	return c.current == nil && len(c.pending) == 0 && !c.section.midway()
+	return c.current == nil && c.pending == nil && !c.section.midway()
 }
 
-func (c *serverConn) advance() { c.consume(c.pending, false) }
+func (c *serverConn) advance() {
+	var p []byte
+	if c.pending != nil {
+		p = *c.pending
+	}
+	c.consume(p, false)
+}
 
 // advanceSoon keeps one request's handler from running inside another's calls.
 func (c *serverConn) advanceSoon() {
@@ -117,9 +122,10 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 		return
 	}
 	if len(p) > 0 {
-		if c.pending = p; borrowed {
-			c.pending = bytes.Clone(p)
+		if borrowed {
+			p = bytes.Clone(p)
 		}
+		c.pending = new(p)
 	}
 	if c.peerEnded && c.closeAfterPeer() {
 		return

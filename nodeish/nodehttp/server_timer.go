@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
 const (
@@ -39,7 +40,7 @@ func (c *serverConn) awaited() wait {
 		return waitPeerClose
 	case c.current != nil && !c.current.req.Complete():
 		return waitBody
-	case c.current != nil || len(c.pending) > 0:
+	case c.current != nil || c.pending != nil:
 		return waitNothing
 	case c.section.midway():
 		return waitHead
@@ -64,9 +65,9 @@ func (c *serverConn) setTimer() {
 		c.timer.Refresh()
 	default:
 		c.timer.Clear()
-		c.timer, c.timing, c.resting = nil, awaited, awaited == waitNextRequest
+		c.timer, c.timing, c.resting = nodeish.Timer{}, awaited, awaited == waitNextRequest
 		if delay := c.delay(); delay > 0 {
-			flow.Of(c.socket).Within(func() { c.timer = c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
+			flow.Of(c.socket).Within(func() { c.timer = *c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
 		}
 	}
 	c.retimes = false
