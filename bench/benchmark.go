@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"time"
@@ -25,6 +26,9 @@ type benchmark struct {
 	contenders []contender
 	targets    []target
 	measure    measurer
+	// together has a round's servers run side by side and take the load in turns,
+	// so that a slow spell of the machine falls on all alike.
+	together bool
 }
 
 // A measurer runs a contender's command line once.
@@ -51,6 +55,9 @@ type harness struct {
 	only                 []string
 	serverCore, loadCore int
 	scratch              string
+	// giveWay lets the round's other servers have a turn. It is nil unless they
+	// run together.
+	giveWay func()
 }
 
 func (h *harness) chooseCores() error {
@@ -91,31 +98,65 @@ func (h *harness) run(b benchmark) (result, error) {
 		}
 	}
 	for round := range h.rounds {
-		for turn := range r.rows {
-			i := (round + turn) % len(r.rows)
-			row := &r.rows[i]
-			values, err := h.onLoadCore(func() ([]float64, error) { return b.measure(h, lines[i], row.size) })
-			if err != nil {
-				return r, fmt.Errorf("%s: %w", row.contender, err)
-			}
-			row.rounds = append(row.rounds, values)
+		var turns []turn
+		for place := range r.rows {
+			i := (round + place) % len(r.rows)
+			turns = append(turns, func(h *harness) error {
+				row := &r.rows[i]
+				values, err := b.measure(h, lines[i], row.size)
+				if err != nil {
+					return fmt.Errorf("%s: %w", row.contender, err)
+				}
+				row.rounds = append(row.rounds, values)
+				return nil
+			})
+		}
+		if err := h.onLoadCore(func() error { return h.play(turns, b.together) }); err != nil {
+			return r, err
 		}
 	}
 	return r, nil
 }
 
-// onLoadCore runs measure on a pinned thread, which ends with its goroutine.
-func (h *harness) onLoadCore(measure func() ([]float64, error)) (values []float64, err error) {
-	done := make(chan struct{})
+// A turn is one contender's part in a round.
+type turn func(*harness) error
+
+// play runs the turns one after another, or together as coroutines.
+func (h *harness) play(turns []turn, together bool) (err error) {
+	var playing []func() (struct{}, bool)
+	for _, t := range turns {
+		resume, _ := iter.Pull(func(yield func(struct{}) bool) { // each is run to its end
+			own := *h
+			if together {
+				own.giveWay = func() { yield(struct{}{}) }
+			}
+			failure := t(&own)
+			err = errors.Join(err, failure)
+		})
+		playing = append(playing, resume)
+	}
+	for len(playing) > 0 {
+		resume := playing[0]
+		playing = playing[1:]
+		if _, more := resume(); more {
+			playing = append(playing, resume)
+		}
+	}
+	return err
+}
+
+// onLoadCore runs f on a pinned thread, which ends with its goroutine.
+func (h *harness) onLoadCore(f func() error) error {
+	done := make(chan error)
 	go func() {
-		defer close(done)
 		runtime.LockOSThread()
 		var core unix.CPUSet
 		core.Set(h.loadCore)
-		if err = unix.SchedSetaffinity(0, &core); err == nil {
-			values, err = measure()
+		err := unix.SchedSetaffinity(0, &core)
+		if err == nil {
+			err = f()
 		}
+		done <- err
 	}()
-	<-done
-	return values, err
+	return <-done
 }

@@ -16,7 +16,9 @@ import (
 )
 
 const (
-	warmUp   = 300 * time.Millisecond
+	warmUp = 300 * time.Millisecond
+	// slice is how long one of the servers that run together has the load.
+	slice    = 50 * time.Millisecond
 	greeting = "Hello, World!"
 	// These stand in a command line for the backend's address, and for the
 	// folder that is served.
@@ -69,7 +71,7 @@ func echo(connections int) benchmark {
 		title:   fmt.Sprintf("TCP request and reply of 64 bytes, %s connections", count(connections)),
 		metrics: requestMetrics, sizes: []int{connections}, contenders: echoServers,
 		targets: []target{{who: "uv", atMost: 1.05, of: "C"}, {who: "uv", atMost: 1, of: "gnet"}, {who: "nodenet", atMost: 1.1, of: "C"}},
-		measure: requests(load.NewEcho),
+		measure: requests(load.NewEcho), together: connections <= 1000, // more would need too many descriptors
 	}
 }
 
@@ -86,7 +88,7 @@ func hello(name string, pipelined int) benchmark {
 			{who: "nodehttp", faster: 1.6, of: "net/http"},
 			{who: "nodehttp", faster: 1, of: "fasthttp"},
 		},
-		measure: requests(helloRequests(pipelined)),
+		measure: requests(helloRequests(pipelined)), together: true,
 	}
 	for _, peer := range helloServers[1:] {
 		b.targets = append(b.targets, target{who: "nodehttp", metric: p99, atMost: 1, of: peer.name})
@@ -102,7 +104,7 @@ func proxy() benchmark {
 			{name: "nginx", prepare: nginx("proxy", backendAddr)},
 			{name: "uvgo", prepare: example("proxy", "-addr", server.FreeAddr, "-backend", backendAddr)},
 		},
-		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}},
+		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}}, together: true,
 		measure: func(h *harness, line []string, connections int) ([]float64, error) {
 			backend, err := load.NewBackend(greeting)
 			if err != nil {
@@ -127,7 +129,7 @@ func static(name string, size int) benchmark {
 			{name: "nginx, cached", prepare: nginx("cached", servedDir)},
 			{name: "uvgo", prepare: example("fileserver", "-addr", server.FreeAddr, "-dir", servedDir)},
 		},
-		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}},
+		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}}, together: true,
 		measure: func(h *harness, line []string, connections int) ([]float64, error) {
 			content := make([]byte, size)
 			_, _ = rand.NewChaCha8([32]byte{}).Read(content) // it cannot fail
@@ -176,8 +178,13 @@ func (h *harness) timeRequests(s *server.Server, clients *load.Clients) ([]float
 	if _, err := clients.Run(warmUp); err != nil {
 		return nil, err
 	}
+	parts, pause := 1, func() {}
+	if h.giveWay != nil {
+		parts, pause = max(int(h.duration/slice), 1), h.giveWay
+	}
+	pause()
 	before, errBefore := s.CPU()
-	result, errRun := clients.Run(h.duration)
+	result, errRun := clients.RunInSlices(h.duration, parts, pause)
 	after, errAfter := s.CPU()
 	requests := float64(result.Requests)
 	return []float64{
