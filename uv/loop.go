@@ -167,8 +167,12 @@ type hidden Loop
 
 func (h *hidden) Dispatch(event cbridge.Event) {
 	l := (*Loop)(h)
+	if event.Kind == cbridge.EventReadable {
+		l.readAll(event.Readable())
+		return
+	}
 	if l.table.sites != nil {
-		l.table.announce(event)
+		l.table.announce(event.ID)
 	}
 	switch event.Kind {
 	case cbridge.EventWake:

@@ -59,9 +59,9 @@ func (t *table) describe(e entry) loopcore.Resource {
 }
 
 // announce tells the diagnostics whose event is about to be handled.
-func (t *table) announce(event cbridge.Event) {
+func (t *table) announce(id cbridge.ID) {
 	var source loopcore.Resource
-	if e := t.Get(event.ID); e != nil {
+	if e := t.Get(id); e != nil {
 		source = t.describe(e)
 	}
 	t.core.Cause = source.Site

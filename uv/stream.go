@@ -46,7 +46,7 @@ type stream struct {
 	lastRequest *streamRequest // the newest write or shutdown that has yet to complete
 
 	laterBatch uint32 // one more than the last laterQueue batch that held a completion of ours
-	socket     int32  // for direct sends: zero until asked for, negative if there is none
+	socket     int32  // for package direct: zero until asked for, negative if there is none
 	phase      streamPhase
 	readEnded  bool
 	writeEnded bool
@@ -147,13 +147,7 @@ func (s *stream) notify(event cbridge.Event) {
 		s.endReading(Errno(event.Status))
 		return
 	}
-	switch f, p := s.onRead, s.loop.core.Native.ReadBuffer[:event.Status:event.Status]; {
-	case f == nil:
-	case s.scope == nil:
-		// Nothing follows, so the entry can take a panic. After the reply's system
-		// call, each frame that Invoke would add is a mispredicted return.
-		f(p, nil)
-	default:
+	if f, p := s.onRead, s.loop.core.Native.ReadBuffer[:event.Status:event.Status]; f != nil {
 		s.loop.core.Invoke(s.scope, func() { f(p, nil) })
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
+	"github.com/uvgo-dev/uvgo/internal/direct"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
@@ -54,11 +55,17 @@ func (s *stream) TryWrite(p []byte) (int, error) {
 	if err := s.checkWrite(len(p)); err != nil {
 		return 0, s.fail("write", err)
 	}
-	sent, err := s.sendNow(p)
-	if err != nil {
-		return 0, s.fail("write", err)
+	var result int
+	if s.socket > 0 && len(p) > 0 && s.canSendNow() { // sendNow's usual case, without its frame
+		result = direct.Send(s.socket, p)
+	} else {
+		result = s.sendNow(p)
 	}
-	return sent, nil
+	if result >= 0 {
+		return result, nil
+	}
+	_, err := sentCount(result)
+	return 0, s.fail("write", err)
 }
 
 // TryWritev is like TryWrite of bufs joined together.
@@ -125,7 +132,7 @@ func (s *stream) write(p []byte, scope *loopcore.Scope, done func(error)) error 
 		s.holdWrite(bytes.Clone(p), scope, done)
 		return nil
 	}
-	sent, err := s.sendNow(p)
+	sent, err := sentCount(s.sendNow(p))
 	if err != nil {
 		return err
 	}
@@ -136,19 +143,15 @@ func (s *stream) write(p []byte, scope *loopcore.Scope, done func(error)) error 
 // gone: otherwise a later write could complete first.
 func (s *stream) canSendNow() bool { return s.phase == streamConnected && s.lastRequest == nil }
 
-func (s *stream) sendNow(p []byte) (int, error) {
-	if len(p) == 0 || !s.canSendNow() {
-		return 0, nil
+// sendNow returns a count or an error code.
+func (s *stream) sendNow(p []byte) int {
+	switch {
+	case len(p) == 0 || !s.canSendNow():
+		return 0
+	case s.isDirect():
+		return direct.Send(s.socket, p)
 	}
-	if cbridge.CanSendDirect {
-		if s.socket == 0 {
-			s.socket = int32(s.c.TCPDescriptor())
-		}
-		if s.socket > 0 {
-			return sentCount(cbridge.SendDirect(int(s.socket), p))
-		}
-	}
-	return sentCount(s.c.TryWrite(p))
+	return s.c.TryWrite(p)
 }
 
 func (s *stream) sendNowv(bufs [][]byte, size int) (int, error) {
@@ -159,7 +162,7 @@ func (s *stream) sendNowv(bufs [][]byte, size int) (int, error) {
 }
 
 func sentCount(result int) (int, error) {
-	if result == cbridge.EAGAIN {
+	if result == cbridge.EAGAIN || direct.Available && (result == cbridge.EINTR || result == cbridge.ENOBUFS) {
 		return 0, nil
 	}
 	return max(result, 0), errorOf(result)

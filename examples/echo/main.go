@@ -73,22 +73,18 @@ func (s session) resume(err error) {
 	}
 }
 
+// echo sends p back. If the peer is not keeping up, it stops reading until p has gone.
 func (s session) echo(p []byte, err error) {
+	sent := 0
 	if err == nil {
-		err = s.send(p)
+		sent, err = s.conn.TryWrite(p)
+	}
+	if err == nil && sent < len(p) {
+		s.conn.ReadStop()
+		err = s.conn.Write(p[sent:], s.resume)
 	}
 	if err != nil {
 		// Reading pauses while anything is queued, so nothing is left to send.
 		s.conn.Close(nil)
 	}
-}
-
-// send writes p. If the peer is not keeping up, it stops reading until p has gone.
-func (s session) send(p []byte) error {
-	sent, err := s.conn.TryWrite(p)
-	if err != nil || sent == len(p) {
-		return err
-	}
-	s.conn.ReadStop()
-	return s.conn.Write(p[sent:], s.resume)
 }

@@ -1,6 +1,7 @@
 #include "loop.h"
 
 #include "descriptors.h"
+#include "readable.h"
 
 static void on_wake(uv_async_t* wake) { uvgo_deliver(wake->loop, 0, UVGO_WAKE, 0, NULL); }
 
@@ -47,6 +48,7 @@ int uvgo_loop_new(uintptr_t id, char* read_buffer, size_t size, uintptr_t* out) 
   uv_prepare_init(&loop->uv, &loop->upkeep);
   uv_prepare_start(&loop->upkeep, on_upkeep);
   uv_unref((uv_handle_t*)&loop->upkeep);
+  uvgo_readable_open(loop);
   *out = (uintptr_t)loop;
   return 0;
 }
@@ -56,6 +58,7 @@ int uvgo_loop_free(uintptr_t address) {
   uv_close((uv_handle_t*)&loop->wake, NULL);
   uv_close((uv_handle_t*)&loop->later, NULL);
   uv_close((uv_handle_t*)&loop->upkeep, NULL);
+  uvgo_readable_close(loop);
   if (loop->is_exposed) {
     // Foreign handles may never close, so give them some turns but do not wait.
     for (int turns = 64; turns > 0 && uv_run(&loop->uv, UV_RUN_NOWAIT) != 0; turns--) {

@@ -2,6 +2,7 @@
 
 #include "descriptors.h"
 #include "pipe.h"
+#include "readable.h"
 #include "tty.h"
 
 static void finish(uv_stream_t* stream, uv_req_t* request, int status) {
@@ -20,7 +21,16 @@ static void on_connection(uv_stream_t* server, int status) {
   if (status < 0) uvgo_park_listener(server);
 }
 
+// Without a buffer libuv does not read, and reports UV_ENOBUFS.
+static void on_alloc(uv_handle_t* stream, size_t suggested, uv_buf_t* buf) {
+  if (!uvgo_go_reads((uv_stream_t*)stream)) uvgo_lend_read_buffer(stream, suggested, buf);
+}
+
 static void on_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* buf) {
+  if (count == UV_ENOBUFS && uvgo_go_reads(stream)) {
+    uvgo_note_readable(stream);
+    return;
+  }
   // After a short read and a hang-up, libuv assumes the end and passes no buffer.
   // But a read also stops short at each message that carries a descriptor.
   int assumed_end = count == UV_EOF && buf->base == NULL;
@@ -37,7 +47,7 @@ int uvgo_accept(uintptr_t server, uintptr_t client) { return uv_accept((uv_strea
 
 int uvgo_read_start(uintptr_t address) {
   uv_stream_t* stream = (uv_stream_t*)address;
-  return stream->type == UV_TTY ? uvgo_tty_read_start(stream) : uv_read_start(stream, uvgo_lend_read_buffer, on_read);
+  return stream->type == UV_TTY ? uvgo_tty_read_start(stream) : uv_read_start(stream, on_alloc, on_read);
 }
 
 int uvgo_is_readable(uintptr_t stream) { return uv_is_readable((uv_stream_t*)stream); }

@@ -34,6 +34,10 @@ func (h Handle) Accept(client Handle) int {
 // ReadStart is uv_read_start, into the loop's read buffer.
 func (h Handle) ReadStart() int { return int(C.uvgo_read_start(C.uintptr_t(h))) }
 
+// Readable returns the TCP streams of an [EventReadable]. libuv has not read them:
+// the receiver must, unless a callback has stopped or closed one meanwhile.
+func (e Event) Readable() []ID { return unsafe.Slice((*ID)(e.detail), e.Status) }
+
 // ReadStop is uv_read_stop.
 func (h Handle) ReadStop() int { return int(C.uvgo_read_stop(C.uintptr_t(h))) }
 

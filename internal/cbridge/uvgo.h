@@ -29,12 +29,15 @@ enum {
   UVGO_WAKE,
   UVGO_LATER,
   UVGO_CHECK,
+  UVGO_READABLE,
   UVGO_CLOSED,
   UVGO_DONE,
   UVGO_FIRED,
   UVGO_READ,
   UVGO_CONNECTION
 };
+
+typedef struct uvgo_readable uvgo_readable;
 
 typedef struct {
   uv_loop_t uv;  // first, so that a uv_loop_t* is also a uvgo_loop*
@@ -44,6 +47,7 @@ typedef struct {
   uv_prepare_t upkeep;  // chores before each poll; never enters Go
   char* read_buffer;    // pinned Go memory
   size_t read_buffer_size;
+  uvgo_readable* readable;  // NULL if libuv does all the reading
   char* batch_buffer;  // made when a UDP handle first asks for batches
   int is_exposed;      // a C library may have put handles on the loop
   int clock_is_stale;

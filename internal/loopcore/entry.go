@@ -105,6 +105,12 @@ func (c *Core) Receive(event cbridge.Event) {
 	returned = true
 }
 
+// CountEvent precedes each of the events that one call from C stands for.
+func (c *Core) CountEvent(kind cbridge.EventKind) {
+	c.Event = kind
+	c.yielder.count()
+}
+
 // unwinding handles a panic, or runtime.Goexit if p is nil.
 func (c *Core) unwinding(p *Panic) {
 	if p != nil {

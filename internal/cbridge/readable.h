@@ -1,0 +1,18 @@
+// Where package direct works, libuv only finds out which TCP streams are readable.
+// Go then reads them all in one callback, at the end of the poll phase.
+#include "uvgo.h"
+
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
+#define UVGO_READS_DIRECTLY
+// If this fails, libuv does the reading.
+void uvgo_readable_open(uvgo_loop* loop);
+void uvgo_readable_close(uvgo_loop* loop);
+// Reports whether this read should be left to Go, with uvgo_note_readable.
+int uvgo_go_reads(uv_stream_t* stream);
+void uvgo_note_readable(uv_stream_t* stream);
+#else
+#define uvgo_readable_open(loop) ((void)(loop))
+#define uvgo_readable_close(loop) ((void)(loop))
+#define uvgo_go_reads(stream) 0
+#define uvgo_note_readable(stream) ((void)(stream))
+#endif

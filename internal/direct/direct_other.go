@@ -1,0 +1,12 @@
+//go:build !(linux && (amd64 || arm64))
+
+package direct
+
+// Available says whether the functions work on this system.
+const Available = false
+
+// Send must not be called here.
+func Send(int32, []byte) int { panic("unreachable") }
+
+// Receive must not be called here.
+func Receive(int32, []byte) int { panic("unreachable") }
