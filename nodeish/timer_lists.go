@@ -112,7 +112,7 @@ func (ls *timerLists) earliest() *timerList {
 // runTimersIfDue runs a pass if the wake-up has come, and reports whether it did.
 func (rt *Runtime) runTimersIfDue() bool {
 	ls := &rt.timers
-	if ls.wakeUp == never || rt.stopped() || rt.readClock() < ls.wakeUp {
+	if rt.stopped() || !rt.timersAreDue() {
 		return false
 	}
 	if ls.pass == nil {
@@ -121,6 +121,10 @@ func (rt *Runtime) runTimersIfDue() bool {
 	rt.observer.enterPhase(phaseTimers)
 	rt.enter(ls.pass)
 	return true
+}
+
+func (rt *Runtime) timersAreDue() bool {
+	return rt.timers.wakeUp != never && rt.readClock() >= rt.timers.wakeUp
 }
 
 func (rt *Runtime) timersPass() {

@@ -19,6 +19,8 @@ type pacing struct {
 	plannedFor millis
 	// forced makes this turn happen, and not block.
 	forced bool
+	// mayWait says whether this turn's poll may block.
+	mayWait bool
 	// nesting counts the callbacks in progress. Only the outermost is followed
 	// by a checkpoint.
 	nesting int
@@ -51,7 +53,7 @@ func (rt *Runtime) turn() bool {
 	rt.planWakeUp()
 	rt.pace()
 	p.pacer.Apply()
-	mayWait := !p.forced && rt.immediates.referenced == 0
+	p.mayWait = !p.forced && rt.immediates.referenced == 0
 	rt.observer.enterPhase(phasePoll)
 	busy := rt.core.Driver.Step(cbridge.RunOnce) && !p.pacer.KeepingAlive()
 	p.forced = false
@@ -59,12 +61,23 @@ func (rt *Runtime) turn() bool {
 		busy = false
 	}
 	rt.observer.enterPhase(phaseNone)
-	rt.meter.countTurn(mayWait || rt.immediates.withdrawn)
-	rt.immediates.withdrawn = false
+	rt.endTurn()
+	return busy || rt.alive()
+}
+
+func (rt *Runtime) endTurn() {
+	rt.meter.countTurn(rt.pacing.mayWait || rt.immediates.withdrawn)
+	rt.pacing.mayWait, rt.immediates.withdrawn = false, false
 	rt.ticks.trim()
 	rt.microtasks.trim()
 	rt.immediates.trim()
-	return busy || rt.alive()
+}
+
+// onlyImmediatesFollow reports whether the next check phase is all that would
+// happen after this one. The way there through libuv can then be spared.
+func (rt *Runtime) onlyImmediatesFollow() bool {
+	return rt.immediates.referenced > 0 && rt.observer == nil && rt.onRealClock() &&
+		rt.pacing.pacer.Quiet() && !rt.timersAreDue() && !rt.stopped() && !rt.core.Panicked()
 }
 
 func (rt *Runtime) hasReferencedWork() bool {
@@ -173,6 +186,11 @@ func (h *hook) Check() {
 	rt.pacing.nesting++
 	rt.observer.enterPhase(phaseCheck)
 	rt.runImmediates()
+	for rt.onlyImmediatesFollow() {
+		rt.endTurn()
+		rt.core.CountEvent(cbridge.EventCheck)
+		rt.runImmediates()
+	}
 	rt.observer.rest()
 	rt.pacing.nesting--
 }

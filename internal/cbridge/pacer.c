@@ -65,4 +65,20 @@ void uvgo_pacer_arm(uintptr_t address, int64_t milliseconds) {
   }
 }
 
+int uvgo_pacer_sole_poller(uintptr_t pacer) {
+  uvgo_loop* loop = (uvgo_loop*)((uvgo_pacer*)pacer)->after.loop;
+  if (loop->is_exposed || loop->has_phase_watchers) return -1;
+  // The timeout is zero if any callback is due, but also because on_before has hurried.
+  unsigned stopping = loop->uv.stop_flag;
+  loop->uv.stop_flag = 0;
+  int timeout = uv_backend_timeout(&loop->uv);
+  loop->clock_lags = timeout < 0;  // no timer needs it
+  if (timeout > 0) {
+    uv_update_time(&loop->uv);
+    timeout = uv_backend_timeout(&loop->uv);
+  }
+  loop->uv.stop_flag = stopping;
+  return timeout == 0 ? -1 : uv_backend_fd(&loop->uv);
+}
+
 void uvgo_bounce(uintptr_t receiver) { uvgoDeliver(receiver, 0, UVGO_ENTER, 0, NULL); }

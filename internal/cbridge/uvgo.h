@@ -50,7 +50,9 @@ typedef struct {
   uvgo_readable* readable;  // NULL if libuv does all the reading
   char* batch_buffer;  // made when a UDP handle first asks for batches
   int is_exposed;      // a C library may have put handles on the loop
-  int clock_is_stale;
+  int has_phase_watchers;  // a prepare or check handle has been made for a user
+  int clock_is_stale;  // until the next poll
+  int clock_lags;      // until it is next read, because the pacer has polled in place of libuv
   int has_listened;
   int reserve_fd;
   uv_stream_t* parked;  // a listener whose descriptor is hidden from libuv

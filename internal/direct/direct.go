@@ -1,4 +1,4 @@
-// Package direct sends and receives on a connected socket without waiting, and
+// Package direct makes the system calls of the hottest paths, none of which waits,
 // without a crossing into C. After a system call the processor mispredicts the
 // return from each frame that was live across it, so a call here adds just one.
 //

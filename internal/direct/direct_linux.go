@@ -2,20 +2,33 @@
 
 package direct
 
-import "syscall"
+import (
+	"syscall"
+	"unsafe"
+)
 
 // Available says whether the functions work on this system.
 const Available = true
 
 // Send is send(2).
 func Send(fd int32, p []byte) int {
-	return transfer(syscall.SYS_SENDTO, fd, p, syscall.MSG_DONTWAIT|syscall.MSG_NOSIGNAL)
+	return call(syscall.SYS_SENDTO, fd, unsafe.Pointer(unsafe.SliceData(p)), len(p), syscall.MSG_DONTWAIT|syscall.MSG_NOSIGNAL)
 }
 
 // Receive is recv(2).
 func Receive(fd int32, p []byte) int {
-	return transfer(syscall.SYS_RECVFROM, fd, p, syscall.MSG_DONTWAIT)
+	return call(syscall.SYS_RECVFROM, fd, unsafe.Pointer(unsafe.SliceData(p)), len(p), syscall.MSG_DONTWAIT)
 }
 
+// Nobody reads these. With room for fewer than libuv asks for, events would change places.
+var peeked [1024]syscall.EpollEvent
+
+// CountEvents is epoll_wait(2) on a level-triggered poller, which keeps its events.
+func CountEvents(poller int32) int {
+	return call(sysEpollWait, poller, unsafe.Pointer(&peeked), len(peeked), 0)
+}
+
+// call makes a system call whose further arguments are zero.
+//
 //go:noescape
-func transfer(call uintptr, fd int32, p []byte, flags uintptr) int
+func call(number uintptr, fd int32, items unsafe.Pointer, count int, flags uintptr) int

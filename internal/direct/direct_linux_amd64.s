@@ -1,13 +1,13 @@
 #include "textflag.h"
 
-TEXT ·transfer(SB), NOSPLIT, $0-56
-	MOVQ    call+0(FP), AX
+TEXT ·call(SB), NOSPLIT, $0-48
+	MOVQ    number+0(FP), AX
 	MOVLQSX fd+8(FP), DI
-	MOVQ    p_base+16(FP), SI
-	MOVQ    p_len+24(FP), DX
-	MOVQ    flags+40(FP), R10
-	XORL    R8, R8            // no address
+	MOVQ    items+16(FP), SI
+	MOVQ    count+24(FP), DX
+	MOVQ    flags+32(FP), R10
+	XORL    R8, R8
 	XORL    R9, R9
 	SYSCALL
-	MOVQ    AX, ret+48(FP)
+	MOVQ    AX, ret+40(FP)
 	RET

@@ -1,13 +1,13 @@
 #include "textflag.h"
 
-TEXT ·transfer(SB), NOSPLIT, $0-56
-	MOVD call+0(FP), R8
+TEXT ·call(SB), NOSPLIT, $0-48
+	MOVD number+0(FP), R8
 	MOVW fd+8(FP), R0
-	MOVD p_base+16(FP), R1
-	MOVD p_len+24(FP), R2
-	MOVD flags+40(FP), R3
-	MOVD ZR, R4            // no address
+	MOVD items+16(FP), R1
+	MOVD count+24(FP), R2
+	MOVD flags+32(FP), R3
+	MOVD ZR, R4
 	MOVD ZR, R5
 	SVC
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+40(FP)
 	RET

@@ -19,7 +19,9 @@ func request[T any](rt *nodeish.Runtime, discard func(T), start func(done func(T
 			var zero T
 			op.Settle(zero, err)
 		}
-		op.OnCancel(func() { req.Cancel() })
+		if rt.Context().Done() != nil { // spares the closure otherwise
+			op.OnCancel(func() { req.Cancel() })
+		}
 	}
 	return op.Promise()
 }

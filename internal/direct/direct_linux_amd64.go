@@ -1,0 +1,5 @@
+package direct
+
+import "syscall"
+
+const sysEpollWait = syscall.SYS_EPOLL_WAIT
