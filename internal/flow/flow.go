@@ -175,7 +175,9 @@ func (s *Stream) clear(bits state)    { s.state &^= bits }
 // owned reports whether the runtime is open, and panics on a foreign goroutine.
 func (s *Stream) owned() bool { return s.hub != nil && s.hub.core.Owned() }
 
-func (s *Stream) live() bool { return s.owned() && !s.is(destroyed) }
+func (s *Stream) live() bool {
+	return s.hub != nil && (s.hub.core.SurelyOwned() || s.hub.core.Owned()) && !s.is(destroyed)
+}
 
 // within keeps a caller's short-lived context from sticking to the stream.
 func (s *Stream) within(f func()) {

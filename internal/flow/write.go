@@ -10,11 +10,11 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// A socket joins writes up to mostJoined bytes. A first write of leastDirect
+// A socket joins writes up to mostJoined bytes. A first write of LeastDirect
 // bytes goes out at once, as copying it would cost about as much as the call.
 const (
 	mostJoined  = 64 << 10
-	leastDirect = 16 << 10
+	LeastDirect = 16 << 10
 )
 
 var errEndedByPeer = fmt.Errorf("%w: the other side has ended the stream: %w", ErrWriteAfterEnd, uv.EPIPE)
@@ -66,12 +66,45 @@ func (s *Stream) writeJoined(p []byte) {
 	}
 	switch {
 	case s.is(destroyed):
-	case len(p) >= leastDirect && len(s.unsent) == 0 && s.canSend():
+	case len(p) >= LeastDirect && len(s.unsent) == 0 && s.canSend():
 		s.handOver(p)
 	default:
 		s.buffer(p)
 		if !s.is(joined) {
 			s.hub.join(s)
+		}
+	}
+}
+
+// Draft lends a socket's unsent bytes, so that a protocol can append to them and
+// need not build its output elsewhere. Nothing counts until Commit, which must come
+// before any other call.
+func (c Control) Draft() []byte {
+	if c.s.unsent == nil {
+		return c.s.hub.buffer()
+	}
+	return c.s.unsent
+}
+
+// Commit is Write of what has been appended to the draft.
+func (c Control) Commit(draft []byte) {
+	s := c.s
+	switch {
+	case len(draft) == 0 && s.unsent == nil:
+		s.hub.recycle(draft)
+	case len(draft) == len(s.unsent) || s.is(destroyed):
+	case s.is(ending):
+		s.Destroy(s.refusal())
+	default:
+		s.unsent = draft
+		if s.inFlight+len(draft) >= s.mark {
+			s.set(needDrain)
+		}
+		if !s.is(joined) {
+			s.hub.join(s)
+		}
+		if len(draft) >= mostJoined {
+			s.send()
 		}
 	}
 }

@@ -56,12 +56,12 @@ func (c *clientConn) Data(p []byte) {
 
 func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err error) {
 	client := c.pool.client
-	section, rest, err := c.section.feedHead(p, client.options.MaxHeaderBytes)
-	if section == nil {
+	var head survey
+	if rest, err = c.section.surveyHead(p, client.options.MaxHeaderBytes, &head); head.text == nil {
 		return nil, err
 	}
 	res := &ClientResponse{incoming: incoming{socket: c.socket}}
-	if err := client.parser.parseResponse(section, req.method, res); err != nil {
+	if err := client.parser.parseResponse(&head, req.method, res); err != nil {
 		return nil, err
 	}
 	if res.Status == fasthttp.StatusSwitchingProtocols && !req.header.Has("Upgrade") {

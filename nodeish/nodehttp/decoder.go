@@ -136,4 +136,4 @@ func (d *decoder) readTrailers(p []byte) (rest []byte, err error) {
 	return rest, nil
 }
 
-func (f Field) validTrailer() bool { return f.valid() && !f.isLength() && !f.isEncoding() }
+func (f Field) validTrailer() bool { return f.valid() && !kindOf(f.Name).frames() }

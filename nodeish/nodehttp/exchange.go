@@ -1,6 +1,7 @@
 package nodehttp
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -188,8 +189,12 @@ func (x *exchange) appendHead(b []byte) []byte {
 	}
 	// Whether a body that was not asked for will come is anybody's guess.
 	x.last = x.last || own.closes || server.closing || x.awaitsContinue && !x.req.Complete()
+	if !x.last && own == (ownFields{}) {
+		return append(b, server.currentLines()...)
+	}
 	if !own.date {
-		b = append(b, server.dateField()...)
+		lines := server.currentLines()
+		b = append(b, lines[:bytes.IndexByte(lines, '\n')+1]...)
 	}
 	switch {
 	case x.last && !own.closes:
@@ -197,7 +202,7 @@ func (x *exchange) appendHead(b []byte) []byte {
 	case !own.connection:
 		b = append(b, "Connection: keep-alive\r\n"...)
 		if !own.keepAlive {
-			b = append(b, server.keepAliveField...)
+			b = append(b, server.keepAliveLine...)
 		}
 	}
 	return b

@@ -33,13 +33,14 @@ func frame(input []byte, responses bool, pieceSize func() int) (messages []frame
 		piece := bytes.Clone(input[read:min(read+pieceSize(), len(input))])
 		read += len(piece)
 		for p := piece; len(p) > 0; {
-			var part []byte
+			var head survey
 			if current != nil {
-				part, p, err = body.next(p)
-				current.body += string(part)
-			} else if part, p, err = section.feedHead(p, DefaultMaxHeaderBytes); part != nil {
+				var content []byte
+				content, p, err = body.next(p)
+				current.body += string(content)
+			} else if p, err = section.surveyHead(p, DefaultMaxHeaderBytes, &head); head.text != nil {
 				current = &framed{}
-				current.start, body, err = begin(&parser, part, responses)
+				current.start, body, err = begin(&parser, &head, responses)
 			}
 			if err != nil {
 				return messages, err
@@ -58,14 +59,14 @@ func frame(input []byte, responses bool, pieceSize func() int) (messages []frame
 	return messages, nil
 }
 
-func begin(parser *headParser, section []byte, response bool) (start string, _ decoder, _ error) {
+func begin(parser *headParser, head *survey, response bool) (start string, _ decoder, _ error) {
 	if response {
 		var res ClientResponse
-		err := parser.parseResponse(section, "GET", &res)
+		err := parser.parseResponse(head, "GET", &res)
 		return fmt.Sprint(res.Proto, res.Status), newDecoder(&res.head, DefaultMaxHeaderBytes), err
 	}
 	var req Request
-	err := parser.parseRequest(section, &req)
+	err := parser.parseRequest(head, &req)
 	return fmt.Sprint(req.Method, req.Target, req.Proto), newDecoder(&req.head, DefaultMaxHeaderBytes), err
 }
 

@@ -20,7 +20,12 @@ type Header []Field
 func sameName(a, b string) bool { return len(a) == len(b) && strings.EqualFold(a, b) }
 
 func (h Header) index(name string) int {
-	return slices.IndexFunc(h, func(f Field) bool { return sameName(f.Name, name) })
+	for i := range h {
+		if sameName(h[i].Name, name) {
+			return i
+		}
+	}
+	return -1
 }
 
 // Has reports whether there is a field of that name.
@@ -56,7 +61,9 @@ func (h *Header) Set(name, value string) {
 
 // Del removes every field of that name.
 func (h *Header) Del(name string) {
-	*h = slices.DeleteFunc(*h, func(f Field) bool { return sameName(f.Name, name) })
+	if h.Has(name) {
+		*h = slices.DeleteFunc(*h, func(f Field) bool { return sameName(f.Name, name) })
+	}
 }
 
 // EndToEnd returns a copy without the hop-by-hop fields, which a proxy must not
@@ -77,16 +84,13 @@ func (h Header) EndToEnd() Header {
 	}
 	kept := make(Header, 0, len(h)+1) // a proxy often adds a field
 	for _, f := range h {
-		isNamed := named != nil && named[strings.ToLower(f.Name)] && !f.isLength() && !sameName(f.Name, "Host")
-		if !isNamed && !slices.ContainsFunc(hopByHop, func(name string) bool { return sameName(f.Name, name) }) {
+		kind := kindOf(f.Name)
+		isNamed := named != nil && named[strings.ToLower(f.Name)] && kind != lengthField && kind != hostField
+		if !isNamed && !kind.hopByHop() {
 			kept = append(kept, f)
 		}
 	}
 	return kept
-}
-
-var hopByHop = []string{
-	"Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "TE", "Transfer-Encoding", "Upgrade",
 }
 
 func hasToken(value, token string) bool {
@@ -107,9 +111,6 @@ func (f Field) valid() bool {
 	return httpguts.ValidHeaderFieldName(f.Name) && httpguts.ValidHeaderFieldValue(f.Value)
 }
 
-func (f Field) isLength() bool   { return sameName(f.Name, "Content-Length") }
-func (f Field) isEncoding() bool { return sameName(f.Name, "Transfer-Encoding") }
-
 func (f Field) appendTo(b []byte) []byte {
 	return append(append(append(append(b, f.Name...), ": "...), f.Value...), "\r\n"...)
 }
@@ -125,12 +126,13 @@ func (f Field) checkAfter(h Header, replacing bool) error {
 	if !f.valid() {
 		return fmt.Errorf("%w: the field %q has a character that is not allowed in its name or value", ErrInvalidHead, f.Name)
 	}
-	switch {
-	case f.isLength():
+	kind := kindOf(f.Name)
+	switch kind {
+	case lengthField:
 		if _, ok := parseLength(f.Value); !ok {
 			return fmt.Errorf("%w: Content-Length %q is not a number", ErrInvalidHead, f.Value)
 		}
-	case f.isEncoding():
+	case encodingField:
 		if !sameName(f.Value, "chunked") {
 			return fmt.Errorf("%w: Transfer-Encoding %q is not chunked", ErrInvalidHead, f.Value)
 		}
@@ -138,7 +140,7 @@ func (f Field) checkAfter(h Header, replacing bool) error {
 		return nil
 	}
 	for _, other := range h {
-		if (other.isLength() || other.isEncoding()) && (!replacing || !sameName(other.Name, f.Name)) {
+		if otherKind := kindOf(other.Name); otherKind.frames() && (!replacing || otherKind != kind) {
 			return fmt.Errorf("%w: %s cannot be sent together with %s", ErrInvalidHead, f.Name, other.Name)
 		}
 	}

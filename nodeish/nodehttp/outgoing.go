@@ -71,11 +71,14 @@ func (m *outgoing) Header() Header { return slices.Clone(m.header) }
 // a character such as CR or LF, or for framing fields that conflict, and with
 // [ErrHeadersSent]. It then changes nothing.
 func (m *outgoing) SetHeader(name, value string) error {
-	err := cmp.Or(m.editable(), Field{name, value}.checkAfter(m.header, true))
-	if err == nil {
-		m.header.Set(name, value)
+	if err := m.editable(); err != nil {
+		return err
 	}
-	return err
+	if err := (Field{name, value}).checkAfter(m.header, true); err != nil {
+		return err
+	}
+	m.header.Set(name, value)
+	return nil
 }
 
 // AddHeader is like SetHeader, but keeps the other fields of that name.
@@ -174,7 +177,7 @@ func (m *outgoing) Body() stream.Writable {
 // write frames p, and hands it to the socket behind the head if that has not gone.
 func (m *outgoing) write(p []byte, last bool) error {
 	control := flow.Of(m.socket)
-	b := control.Buffer()
+	b := control.Draft()
 	if !m.headSent {
 		b = m.finishHead(m.sender.appendHead(b))
 	}
@@ -191,10 +194,15 @@ func (m *outgoing) write(p []byte, last bool) error {
 		b = append(strconv.AppendInt(b, size, 16), "\r\n"...)
 	}
 	m.headSent = true
-	m.socket.Write(b) // the socket joins small writes into one system call
-	m.socket.Write(p)
+	if len(p) < flow.LeastDirect {
+		b = append(b, p...)
+	} else {
+		control.Commit(b)
+		m.socket.Write(p)
+		b = control.Draft()
+	}
 	if m.framing == byChunks {
-		if b = b[:0]; len(p) > 0 {
+		if len(p) > 0 {
 			b = append(b, "\r\n"...)
 		}
 		if last {
@@ -203,9 +211,8 @@ func (m *outgoing) write(p []byte, last bool) error {
 			}
 			b = append(b, "\r\n"...)
 		}
-		m.socket.Write(b)
 	}
-	control.Recycle(b)
+	control.Commit(b)
 	if last {
 		m.ended = true
 		m.sender.sent()
@@ -223,18 +230,18 @@ func (m *outgoing) appendFields(b []byte) (_ []byte, own ownFields) {
 	}
 	m.announceLength = true
 	for _, f := range m.header {
-		switch {
-		case f.isEncoding():
+		switch kindOf(f.Name) {
+		case encodingField:
 			m.left = unknownLength
 			continue
-		case f.isLength():
+		case lengthField:
 			m.left, _ = parseLength(f.Value) // checked when it was set
 			m.announceLength = false
-		case sameName(f.Name, "Date"):
+		case dateField:
 			own.date = true
-		case sameName(f.Name, "Keep-Alive"):
+		case keepAliveField:
 			own.keepAlive = true
-		case sameName(f.Name, "Connection"):
+		case connectionField:
 			own.connection = true
 			own.closes = own.closes || hasToken(f.Value, "close")
 		}

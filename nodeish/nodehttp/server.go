@@ -62,9 +62,10 @@ type Server struct {
 	made    time.Time
 	closing bool
 
-	keepAliveField string
-	date           []byte // empty once its second is over
-	dateTimer      *nodeish.Timer
+	keepAliveLine string
+	// usualLines is Date, Connection and Keep-Alive. It is empty once its second is over.
+	usualLines []byte
+	dateTimer  *nodeish.Timer
 
 	onCheckContinue, onCheckExpectation emit.List[Handler]
 	onUpgrade, onConnect                emit.List[func(*Request, *nodenet.Socket)]
@@ -84,7 +85,7 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Ser
 	options.KeepAliveTimeout = cmp.Or(options.KeepAliveTimeout, DefaultKeepAliveTimeout)
 	s := &Server{rt: rt, options: options, handler: handler, made: rt.Now()}
 	if seconds := int64(options.KeepAliveTimeout / time.Second); seconds > 0 {
-		s.keepAliveField = fmt.Sprintf("Keep-Alive: timeout=%d\r\n", seconds)
+		s.keepAliveLine = fmt.Sprintf("Keep-Alive: timeout=%d\r\n", seconds)
 		s.options.KeepAliveTimeout = min(options.KeepAliveTimeout, longestDelay) + keepAliveMargin
 	}
 	netOptions := options.Net
@@ -225,17 +226,18 @@ func (s *Server) reportClient(err error) {
 	}
 }
 
-// dateField reads the clock once a second, not for each response.
-func (s *Server) dateField() []byte {
-	if len(s.date) == 0 {
+// currentLines returns usualLines. It reads the clock once a second, not for each response.
+func (s *Server) currentLines() []byte {
+	if len(s.usualLines) == 0 {
 		now := s.rt.Now()
-		s.date = append(fasthttp.AppendHTTPDate(append(s.date, "Date: "...), now), "\r\n"...)
+		b := fasthttp.AppendHTTPDate(append(s.usualLines, "Date: "...), now)
+		s.usualLines = append(append(b, "\r\nConnection: keep-alive\r\n"...), s.keepAliveLine...)
 		s.dateTimer = s.rt.SetTimeout(time.Second-time.Duration(now.Nanosecond())+time.Millisecond, s.forgetDate).Unref()
 	}
-	return s.date
+	return s.usualLines
 }
 
 func (s *Server) forgetDate() {
-	s.date = s.date[:0]
+	s.usualLines = s.usualLines[:0]
 	s.dateTimer.Clear()
 }

@@ -179,13 +179,13 @@ func (c *serverConn) retire(x *exchange) bool {
 
 func (c *serverConn) readHead(p []byte) (rest []byte, err error) {
 	s := c.server
-	section, rest, err := c.section.feedHead(p, s.options.MaxHeaderBytes)
-	if section == nil {
+	var head survey
+	if rest, err = c.section.surveyHead(p, s.options.MaxHeaderBytes, &head); head.text == nil {
 		return nil, err
 	}
 	x := newExchange(c)
 	req := &x.req
-	if err := s.parser.parseRequest(section, req); err != nil {
+	if err := s.parser.parseRequest(&head, req); err != nil {
 		return nil, err
 	}
 	c.served++

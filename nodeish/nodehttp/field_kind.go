@@ -1,0 +1,58 @@
+package nodehttp
+
+// A fieldKind names a field that this package acts on.
+type fieldKind uint8
+
+const (
+	otherField fieldKind = iota
+	lengthField
+	hostField
+	dateField
+	expectField
+	// The rest are hop-by-hop.
+	encodingField
+	connectionField
+	keepAliveField
+	upgradeField
+	otherHopField
+)
+
+func (k fieldKind) hopByHop() bool { return k >= encodingField }
+
+func (k fieldKind) frames() bool { return k == lengthField || k == encodingField }
+
+var knownFields = []struct {
+	name string
+	kind fieldKind
+}{
+	{}, {"Content-Length", lengthField}, {"Host", hostField}, {"Date", dateField}, {"Expect", expectField},
+	{"Transfer-Encoding", encodingField}, {"Connection", connectionField}, {"Keep-Alive", keepAliveField},
+	{"Upgrade", upgradeField}, {"TE", otherHopField}, {"Proxy-Connection", otherHopField},
+	{"Proxy-Authenticate", otherHopField}, {"Proxy-Authorization", otherHopField},
+}
+
+// candidates finds a known field by its name's length and first letter, which tell
+// them all apart.
+var candidates = func() (index [len("Proxy-Authorization") + 1][32]uint8) {
+	for i, known := range knownFields[1:] {
+		index[len(known.name)][known.name[0]%32] = uint8(i + 1)
+	}
+	return index
+}()
+
+func kindOf(name string) fieldKind {
+	if name == "" || len(name) >= len(candidates) {
+		return otherField
+	}
+	if i := candidates[len(name)][name[0]%32]; i != 0 {
+		return confirm(name, i)
+	}
+	return otherField
+}
+
+func confirm(name string, candidate uint8) fieldKind {
+	if known := &knownFields[candidate]; name == known.name || sameName(name, known.name) {
+		return known.kind
+	}
+	return otherField
+}
