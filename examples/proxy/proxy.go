@@ -101,11 +101,7 @@ func relay(res *nodehttp.Response, answer *nodehttp.ClientResponse) error {
 	if err := errors.Join(res.WriteHead(answer.Status, answer.Header().EndToEnd()), res.SetReason(answer.Reason)); err != nil {
 		return err
 	}
-	if size := answer.ContentLength(); size > 0 && size == int64(answer.Body().ReadableLength()) {
-		body, err := answer.Body().Read(0).Await() // it came in one piece with the head, so nothing needs streaming
-		if err != nil {
-			return err
-		}
+	if body, ok := answer.TakeBody(); ok && len(body) > 0 { // nothing needs streaming
 		return res.Send(body)
 	}
 	_, err := pipe(res, answer).Await()

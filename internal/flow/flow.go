@@ -251,6 +251,9 @@ func (s *Stream) OnClose(f func()) (remove func()) {
 // Destroyed reports whether the stream has been destroyed.
 func (s *Stream) Destroyed() bool { return !s.live() }
 
+// Destroyed is for a tap, which runs on the loop and so needs no check of the owner.
+func (c Control) Destroyed() bool { return c.s.is(destroyed) }
+
 // Closed reports whether the close event has come.
 func (s *Stream) Closed() bool { return !s.owned() || s.driver == nil }
 

@@ -296,7 +296,10 @@ func (s *Stream) OnFinish(f func()) (remove func()) {
 }
 
 // NeedsDrain reports whether a drain event is to come.
-func (s *Stream) NeedsDrain() bool { return s.live() && s.is(needDrain) && !s.is(ending) }
+func (s *Stream) NeedsDrain() bool { return s.owned() && s.control().NeedsDrain() }
+
+// NeedsDrain is like [Control.Destroyed].
+func (c Control) NeedsDrain() bool { return c.s.is(needDrain) && !c.s.is(ending|destroyed) }
 
 // WritableLength returns the number of written bytes that have yet to go.
 func (s *Stream) WritableLength() int {

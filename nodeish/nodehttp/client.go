@@ -166,9 +166,9 @@ func (c *Client) newRequest(rawURL string, options RequestOptions) (*ClientReque
 	if strings.ContainsFunc(req.target, func(r rune) bool { return r <= ' ' || r == 0x7f }) {
 		return nil, origin{}, fmt.Errorf("%w: the target %q has a space or a control character", ErrInvalidHead, req.target)
 	}
-	header := make(Header, 0, len(options.Header)+1)
+	var header Header
 	if !options.Header.Has("Host") {
-		header.Add("Host", to.host)
+		header = append(make(Header, 0, len(options.Header)+1), Field{"Host", to.host})
 	}
 	if to.authorization != "" && !options.Header.Has("Authorization") {
 		header.Add("Authorization", to.authorization)

@@ -47,7 +47,7 @@ func (c *clientConn) Data(p []byte) {
 	case c.current != req:
 	case err != nil:
 		c.fail(err)
-	case req.response != nil && req.response.body.full:
+	case req.response != nil && !req.response.Complete() && req.response.body.full:
 		c.socket.Pause()
 	default:
 		c.retire()
@@ -60,7 +60,7 @@ func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err er
 	if rest, err = c.section.surveyHead(p, client.options.MaxHeaderBytes, &head); head.text == nil {
 		return nil, err
 	}
-	res := &ClientResponse{incoming: incoming{socket: c.socket}}
+	res := &ClientResponse{incoming: incoming{socket: c.socket}, ctx: req.ctx}
 	if err := client.parser.parseResponse(&head, req.method, res); err != nil {
 		return nil, err
 	}
@@ -72,7 +72,11 @@ func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err er
 		req.inform(res)
 		return rest, nil
 	}
-	client.rt.RunWith(req.ctx, func() { res.startBody(req, client.options.MaxHeaderBytes) })
+	if 0 <= res.length && res.length <= int64(len(rest)) {
+		res.whole, rest = append([]byte{}, rest[:res.length]...), rest[res.length:]
+	} else {
+		client.rt.RunWith(req.ctx, func() { res.makeBody(newDecoder(&res.head, client.options.MaxHeaderBytes), req) })
+	}
 	req.response = res
 	req.last = req.last || !res.keepAlive || req.awaitsContinue && !req.ended
 	if switching {
@@ -110,8 +114,11 @@ func (c *clientConn) retire() {
 
 // keepTime lowers limit to stay within the server's "Keep-Alive: timeout=N".
 func keepTime(res *ClientResponse, limit time.Duration) time.Duration {
+	if !res.namesKeepAlive {
+		return min(limit, longestDelay)
+	}
 	for f := range res.lines.all {
-		if !sameName(f.Name, "Keep-Alive") {
+		if kindOf(f.Name) != keepAliveField {
 			continue
 		}
 		for parameter := range strings.SplitSeq(f.Value, ",") {
@@ -143,7 +150,7 @@ func (c *clientConn) fail(err error) {
 }
 
 func (c *clientConn) End() {
-	if req := c.current; req != nil && req.response != nil && req.response.body.place == inEndlessBody {
+	if req := c.current; req != nil && req.response != nil && !req.response.Complete() && req.response.body.place == inEndlessBody {
 		req.response.body.end()
 	}
 	c.fail(ErrAborted)

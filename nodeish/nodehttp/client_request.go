@@ -33,18 +33,6 @@ type ClientRequest struct {
 	onInformation emit.List[func(*ClientResponse)]
 }
 
-// A ClientResponse is what a client has received. Read its body to the end or
-// destroy it, or else a long one keeps the connection and the loop.
-//
-// After 101, or 2xx to CONNECT, the body is empty and the socket is the caller's,
-// who reads the new protocol from it and must handle its errors and end it.
-type ClientResponse struct {
-	Status int
-	Reason string // the text after the status
-	Proto  string // "HTTP/1.1" or "HTTP/1.0"
-	incoming
-}
-
 // Response returns the promise for the response, which is fulfilled once its head
 // has come. It rejects with [ErrAborted], [ErrMalformed], [ErrHeaderTooLarge] or
 // what the request was aborted with. If the context of the first call ends before

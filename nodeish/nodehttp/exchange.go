@@ -13,6 +13,7 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
 // A Handler answers a request. It may return first and respond later, and must
@@ -48,6 +49,19 @@ type Request struct {
 	Target string // as it was sent, such as "/a%20b?c" (req.url); see [net/url.ParseRequestURI]
 	Proto  string // "HTTP/1.1" or "HTTP/1.0"
 	incoming
+}
+
+// Body returns the body, without its framing. If the connection breaks first, the
+// stream fails with [ErrAborted]. Destroying it early gives the connection up,
+// though the server can still respond.
+func (req *Request) Body() stream.Readable {
+	if req.body == nil {
+		flow.Of(req.socket).Within(func() {
+			req.makeBody(decoder{}, nil)
+			req.body.end()
+		})
+	}
+	return &req.body.readable
 }
 
 // A Response is a server's answer: 200, until it is told otherwise. Date,
@@ -117,7 +131,10 @@ func (res *Response) WriteHead(status int, header Header) error {
 		return fmt.Errorf("%w: %d is not the status of a final response", ErrInvalidHead, status)
 	}
 	if len(header) > 0 {
-		kept := slices.DeleteFunc(res.Header(), func(f Field) bool { return header.Has(f.Name) })
+		kept := res.header
+		if len(kept) > 0 { // a copy, so that a failure changes nothing
+			kept = slices.DeleteFunc(res.Header(), func(f Field) bool { return header.Has(f.Name) })
+		}
 		merged, err := kept.with(header)
 		if err != nil {
 			return err

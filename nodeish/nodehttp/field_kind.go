@@ -9,6 +9,7 @@ const (
 	hostField
 	dateField
 	expectField
+	fussyField // fasthttp has rules for it that Node has not
 	// The rest are hop-by-hop.
 	encodingField
 	connectionField
@@ -26,6 +27,7 @@ var knownFields = []struct {
 	kind fieldKind
 }{
 	{}, {"Content-Length", lengthField}, {"Host", hostField}, {"Date", dateField}, {"Expect", expectField},
+	{"Content-Type", fussyField}, {"Trailer", fussyField},
 	{"Transfer-Encoding", encodingField}, {"Connection", connectionField}, {"Keep-Alive", keepAliveField},
 	{"Upgrade", upgradeField}, {"TE", otherHopField}, {"Proxy-Connection", otherHopField},
 	{"Proxy-Authenticate", otherHopField}, {"Proxy-Authorization", otherHopField},

@@ -20,7 +20,7 @@ type head struct {
 	lines  fieldLines
 	length int64
 
-	http10, chunked, keepAlive, upgrade, expects bool
+	http10, chunked, keepAlive, upgrade, expects, namesKeepAlive bool
 }
 
 // A survey is what one pass over a head has found. It holds the fields that decide
@@ -30,14 +30,14 @@ type survey struct {
 	firstLineEnd int    // past its CRLF
 	length       int64
 
-	chunked, framed, hasHost, hasUsualHost                 bool
+	chunked, framed, hasHost, hasFussy, namesKeepAlive     bool
 	closes, staysOpen, asksUpgrade, namesProtocol, expects bool
 }
 
 // surveyHead surveys the next head once all of it has come. A head that comes whole,
 // as nearly all do, is not searched for its end first.
 func (r *sectionReader) surveyHead(p []byte, limit int, s *survey) (rest []byte, err error) {
-	if !r.midway() && len(p) > 0 && isToken(p[0]) && s.take(p[:min(len(p), limit)]) == nil && s.text != nil {
+	if !r.midway() && len(p) > 0 && inToken[p[0]] && s.take(p[:min(len(p), limit)]) == nil && s.text != nil {
 		return p[len(s.text):], nil
 	}
 	*s = survey{}
@@ -47,8 +47,6 @@ func (r *sectionReader) surveyHead(p []byte, limit int, s *survey) (rest []byte,
 	}
 	return rest, err
 }
-
-func isToken(c byte) bool { return httpguts.IsTokenRune(rune(c)) }
 
 // take reads the head at the start of p, whose first byte is a token's.
 func (s *survey) take(p []byte) error {
@@ -70,7 +68,7 @@ func (s *survey) take(p []byte) error {
 			s.firstLineEnd = end + 1
 		default:
 			colon := 0
-			for isToken(line[colon]) { // the CR stops it
+			for inToken[line[colon]] { // the CR stops it
 				colon++
 			}
 			if colon == 0 || line[colon] != ':' {
@@ -105,13 +103,17 @@ func (s *survey) note(kind fieldKind, f Field) error {
 		if s.hasHost || !httpguts.ValidHostHeader(f.Value) {
 			return malformed("Host is invalid or repeated")
 		}
-		s.hasHost, s.hasUsualHost = true, f.Name == "Host"
+		s.hasHost = true
 	case connectionField:
 		s.closes = s.closes || hasToken(f.Value, "close")
 		s.staysOpen = s.staysOpen || hasToken(f.Value, "keep-alive")
 		s.asksUpgrade = s.asksUpgrade || hasToken(f.Value, "upgrade")
 	case upgradeField:
 		s.namesProtocol = true
+	case keepAliveField:
+		s.namesKeepAlive = true
+	case fussyField:
+		s.hasFussy = true
 	case expectField:
 		s.expects = true
 	}
@@ -127,7 +129,7 @@ func (s *survey) split() (firstLine string, lines fieldLines) {
 // conclude fills h in, now that the version is known.
 func (s *survey) conclude(proto string, lines fieldLines, h *head) error {
 	h.lines, h.length, h.chunked, h.http10 = lines, s.length, s.chunked, proto == "HTTP/1.0"
-	h.keepAlive = !s.closes && (s.staysOpen || !h.http10)
+	h.keepAlive, h.namesKeepAlive = !s.closes && (s.staysOpen || !h.http10), s.namesKeepAlive
 	h.upgrade, h.expects = s.asksUpgrade && s.namesProtocol, s.expects && !h.http10
 	switch {
 	case !h.http10 && proto != "HTTP/1.1":

@@ -31,11 +31,12 @@ func (p *headParser) load(text []byte) *bufio.Reader {
 }
 
 func (p *headParser) parseRequest(s *survey, req *Request) error {
-	p.request.DisableSpecialHeader()
-	if s.hasUsualHost { // it normalises names only to find that one
+	if s.hasFussy {
+		p.request.DisableSpecialHeader()
+		p.request.EnableNormalizing() // or it would miss a Host in another case
+	} else { // it copies less this way
+		p.request.EnableSpecialHeader()
 		p.request.DisableNormalizing()
-	} else {
-		p.request.EnableNormalizing()
 	}
 	if err := p.request.Read(p.load(s.text)); err != nil {
 		return fmt.Errorf("%w: %w", ErrMalformed, err)

@@ -55,15 +55,15 @@ func (h *Header) Add(name, value string) { *h = append(*h, Field{name, value}) }
 
 // Set replaces every field of that name with one, at the end.
 func (h *Header) Set(name, value string) {
-	h.Del(name)
+	if h.Has(name) {
+		h.Del(name)
+	}
 	h.Add(name, value)
 }
 
 // Del removes every field of that name.
 func (h *Header) Del(name string) {
-	if h.Has(name) {
-		*h = slices.DeleteFunc(*h, func(f Field) bool { return sameName(f.Name, name) })
-	}
+	*h = slices.DeleteFunc(*h, func(f Field) bool { return sameName(f.Name, name) })
 }
 
 // EndToEnd returns a copy without the hop-by-hop fields, which a proxy must not
@@ -72,7 +72,7 @@ func (h *Header) Del(name string) {
 func (h Header) EndToEnd() Header {
 	var named map[string]bool // nil in the usual case, which thus allocates only the copy
 	for _, f := range h {
-		if !sameName(f.Name, "Connection") || sameName(f.Value, "keep-alive") {
+		if kindOf(f.Name) != connectionField || sameName(f.Value, "keep-alive") {
 			continue
 		}
 		if named == nil {
@@ -107,8 +107,26 @@ func trimSpace(s string) string {
 	return s
 }
 
+// These are httpguts's verdicts on each byte, in a form that costs no call.
+var inToken, inValue = func() (token, value [256]bool) {
+	for c := range token {
+		text := string([]byte{byte(c)})
+		token[c], value[c] = httpguts.ValidHeaderFieldName(text), httpguts.ValidHeaderFieldValue(text)
+	}
+	return token, value
+}()
+
+func allIn(class *[256]bool, s string) bool {
+	for i := range len(s) {
+		if !class[s[i]] {
+			return false
+		}
+	}
+	return true
+}
+
 func (f Field) valid() bool {
-	return httpguts.ValidHeaderFieldName(f.Name) && httpguts.ValidHeaderFieldValue(f.Value)
+	return f.Name != "" && allIn(&inToken, f.Name) && allIn(&inValue, f.Value)
 }
 
 func (f Field) appendTo(b []byte) []byte {

@@ -15,7 +15,7 @@ type incoming struct {
 	head
 	socket *nodenet.Socket
 	header Header        // nil until asked for
-	body   *incomingBody // for an empty body, nil until asked for
+	body   *incomingBody // nil until asked for, if the message came whole
 }
 
 // Header returns the message's fields. Each call returns the same slice.
@@ -28,16 +28,6 @@ func (m *incoming) Header() Header {
 
 // ContentLength returns the length of the body, or -1 if only its end will tell.
 func (m *incoming) ContentLength() int64 { return m.length }
-
-// Body returns the body, without its framing. If the connection breaks first, the
-// stream fails with [ErrAborted]. Destroying it early gives the connection up; a
-// server can still respond.
-func (m *incoming) Body() stream.Readable {
-	if m.body == nil {
-		flow.Of(m.socket).Within(func() { m.startBody(nil, 0) })
-	}
-	return &m.body.readable
-}
 
 // Trailer returns the fields that followed a chunked body, once it is complete.
 func (m *incoming) Trailer() Header {
@@ -69,13 +59,10 @@ type incomingBody struct {
 	full     bool
 }
 
-func (m *incoming) startBody(source bodySource, trailerLimit int) {
-	b := &incomingBody{decoder: newDecoder(&m.head, trailerLimit), source: source}
+func (m *incoming) makeBody(d decoder, source bodySource) {
+	b := &incomingBody{decoder: d, source: source}
 	b.readable.Readable, m.body = &b.stream, b
 	flow.Of(&b.stream).Init(m.socket.Runtime(), b, flow.Config{Readable: true})
-	if b.place == atEnd {
-		b.end()
-	}
 }
 
 // feed passes on the content in p, and returns what follows the body.

@@ -60,7 +60,7 @@ func (r *sectionReader) feedHead(p []byte, limit int) (section, rest []byte, err
 		for len(p) > 0 && (p[0] == '\r' || p[0] == '\n') {
 			p = p[1:]
 		}
-		if len(p) > 0 && !isToken(p[0]) {
+		if len(p) > 0 && !inToken[p[0]] {
 			return nil, nil, malformed("it does not begin as HTTP does")
 		}
 	}

@@ -113,12 +113,13 @@ func (c *serverConn) advanceSoon() {
 
 // consume goes as far through p as the responses allow, and keeps the rest.
 func (c *serverConn) consume(p []byte, borrowed bool) {
+	socket := flow.Of(c.socket)
 	c.consuming, c.pending = true, nil
-	for more := true; more && !c.closing && !c.socket.Destroyed(); {
+	for more := true; more && !c.closing && !socket.Destroyed(); {
 		p, more = c.step(p)
 	}
 	c.consuming = false
-	if c.closing || c.socket.Destroyed() {
+	if c.closing || socket.Destroyed() {
 		return
 	}
 	if len(p) > 0 {
@@ -142,7 +143,7 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 func (c *serverConn) step(p []byte) (rest []byte, more bool) {
 	var err error
 	switch x := c.current; {
-	case x == nil && (len(p) == 0 || c.socket.NeedsDrain()):
+	case x == nil && (len(p) == 0 || flow.Of(c.socket).NeedsDrain()):
 		return p, false
 	case x == nil:
 		p, err = c.readHead(p)
@@ -199,7 +200,7 @@ func (c *serverConn) readHead(p []byte) (rest []byte, err error) {
 		x.isHead = req.Method == fasthttp.MethodHead
 		x.last = !req.keepAlive || int(c.served) == s.options.MaxRequestsPerConnection
 		if req.length != 0 {
-			req.startBody(x, s.options.MaxHeaderBytes)
+			req.makeBody(newDecoder(&req.head, s.options.MaxHeaderBytes), x)
 		}
 		c.current = x
 		if p := loopcore.Protect(x.dispatch); p != nil {

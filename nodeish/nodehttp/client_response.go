@@ -1,0 +1,46 @@
+package nodehttp
+
+import (
+	"context"
+
+	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+)
+
+// A ClientResponse is what a client has received. Read its body to the end or
+// destroy it, or else a long one keeps the connection and the loop.
+//
+// After 101, or 2xx to CONNECT, the body is empty and the socket is the caller's,
+// who reads the new protocol from it and must handle its errors and end it.
+type ClientResponse struct {
+	Status int
+	Reason string // the text after the status
+	Proto  string // "HTTP/1.1" or "HTTP/1.0"
+	incoming
+
+	ctx   context.Context // the request's
+	whole []byte          // a body that came with the head, until it is taken or has a stream
+}
+
+// Body returns the body, without its framing. If the connection breaks first, the
+// stream fails with [ErrAborted]. Destroying it early gives the connection up.
+func (res *ClientResponse) Body() stream.Readable {
+	if res.body == nil {
+		res.socket.Runtime().RunWith(res.ctx, func() {
+			res.makeBody(decoder{}, nil)
+			flow.Of(&res.body.stream).Push(res.whole)
+			res.body.end()
+		})
+		res.whole = nil
+	}
+	return &res.body.readable
+}
+
+// TakeBody returns the body, and spares it a stream, if it has a length and all of
+// it came with the head, as a short one usually does. Body is then empty. It
+// reports false for any other body, and after a call of Body or TakeBody.
+func (res *ClientResponse) TakeBody() (body []byte, ok bool) {
+	res.socket.Destroyed() // panics on another goroutine
+	body, res.whole = res.whole, nil
+	return body, body != nil
+}
