@@ -39,7 +39,7 @@ func main() {
 		var options nodehttp.ClientOptions
 		options.Net.ConnectTimeout, options.Net.Timeout = connectTimeout, silenceTimeout
 		p := &proxy{rt: rt, client: nodehttp.NewClient(rt, options), backends: backends}
-		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{}, nodehttp.Async(p.serve))
+		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{}, p.serve)
 		server.OnError(func(err error) { log.Print(err) })
 		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
 			if err != nil {

@@ -46,66 +46,101 @@ func (p *proxy) candidates() []*backend {
 	return slices.Concat(live[p.turn:], live[:p.turn], resting)
 }
 
-func (p *proxy) serve(req *nodehttp.Request, res *nodehttp.Response) error {
-	status := http.StatusBadGateway
-	for _, b := range p.candidates() {
-		answer, mayRetry, err := p.ask(b, req, res)
-		if err == nil {
-			return relay(res, answer)
-		}
-		if res.Aborted() { // the client has left, which is not the backend's fault
-			return nil
-		}
-		log.Printf("%s: %v", b.url, err)
-		b.restUntil = p.rt.Now().Add(restTime)
-		if errors.Is(err, os.ErrDeadlineExceeded) {
-			status = http.StatusGatewayTimeout
-		}
-		if !mayRetry {
-			break
-		}
-	}
-	return errors.Join(res.SetStatus(status), res.SendString(http.StatusText(status)+"\n"))
+// A forward is one request on its way to a backend. It uses callbacks, because an
+// async function for each request costs this proxy about a tenth more CPU.
+type forward struct {
+	*proxy
+	req      *nodehttp.Request
+	res      *nodehttp.Response
+	header   nodehttp.Header
+	left     []*backend // the first is being tried
+	upstream *nodehttp.ClientRequest
+	timedOut bool
 }
 
-// ask forwards the request. After a failure, it says whether that can be done again.
-func (p *proxy) ask(b *backend, req *nodehttp.Request, res *nodehttp.Response) (_ *nodehttp.ClientResponse, mayRetry bool, _ error) {
+func (p *proxy) serve(req *nodehttp.Request, res *nodehttp.Response) {
 	header := req.Header().EndToEnd()
 	header.Del("Expect") // the server has answered it
 	peer := req.Socket().RemoteAddr().Addr().Unmap().String()
 	header.Set("X-Forwarded-For", strings.Join(append(header.Values("X-Forwarded-For"), peer), ", "))
-	options := nodehttp.RequestOptions{Method: req.Method, Target: req.Target, Header: header}
-	for {
-		upstream, err := p.client.Open(b.url, options).Await()
-		if err != nil {
-			return nil, true, err
-		}
-		if res.Aborted() {
-			upstream.Abort(nil)
-		}
-		res.OnAbort(upstream.Abort)
-		if req.ContentLength() == 0 {
-			_ = upstream.Send(nil) // the response tells of a failure
-		} else {
-			pipe(upstream, req).OnSettled(func(nodeish.Void, error) {}) // likewise
-		}
-		answer, err := upstream.Response().Await()
-		mayRetry = req.ContentLength() == 0 && upstream.Retryable()
-		if !mayRetry || !upstream.Reused() { // a kept connection may merely have gone stale
-			return answer, mayRetry, err
-		}
+	f := &forward{proxy: p, req: req, res: res, header: header, left: p.candidates()}
+	f.open()
+}
+
+func (f *forward) open() {
+	options := nodehttp.RequestOptions{Method: f.req.Method, Target: f.req.Target, Header: f.header}
+	f.client.Open(f.left[0].url, options).OnSettled(f.send)
+}
+
+func (f *forward) send(upstream *nodehttp.ClientRequest, err error) {
+	if err != nil {
+		f.failed(err, true)
+		return
+	}
+	f.upstream = upstream
+	if f.res.Aborted() {
+		upstream.Abort(nil)
+	}
+	f.res.OnAbort(upstream.Abort)
+	if f.req.ContentLength() == 0 {
+		_ = upstream.Send(nil) // the response tells of a failure
+	} else {
+		pipe(upstream, f.req).OnSettled(func(nodeish.Void, error) {}) // likewise
+	}
+	upstream.Response().OnSettled(f.answered)
+}
+
+func (f *forward) answered(answer *nodehttp.ClientResponse, err error) {
+	if err == nil {
+		err = f.relay(answer)
+	}
+	if err == nil {
+		return
+	}
+	mayRetry := f.req.ContentLength() == 0 && f.upstream.Retryable()
+	f.upstream.Abort(err)
+	if mayRetry && f.upstream.Reused() { // a kept connection may merely have gone stale
+		f.open()
+	} else {
+		f.failed(err, mayRetry)
 	}
 }
 
-func relay(res *nodehttp.Response, answer *nodehttp.ClientResponse) error {
-	if err := errors.Join(res.WriteHead(answer.Status, answer.Header().EndToEnd()), res.SetReason(answer.Reason)); err != nil {
+func (f *forward) relay(answer *nodehttp.ClientResponse) error {
+	if err := errors.Join(f.res.WriteHead(answer.Status, answer.Header().EndToEnd()), f.res.SetReason(answer.Reason)); err != nil {
 		return err
 	}
 	if body, ok := answer.TakeBody(); ok && len(body) > 0 { // nothing needs streaming
-		return res.Send(body)
+		_ = f.res.Send(body) // it fails only for a client that has gone
+		return nil
 	}
-	_, err := pipe(res, answer).Await()
-	return err
+	pipe(f.res, answer).OnSettled(func(_ nodeish.Void, err error) {
+		if err != nil && !f.res.Aborted() { // the pipe has closed both connections
+			log.Printf("%s: %v", f.left[0].url, err)
+		}
+	})
+	return nil
+}
+
+// failed rests the backend, and tries the next or tells the client.
+func (f *forward) failed(err error, mayRetry bool) {
+	if f.res.Aborted() { // the client has left, which is not the backend's fault
+		return
+	}
+	log.Printf("%s: %v", f.left[0].url, err)
+	f.left[0].restUntil = f.rt.Now().Add(restTime)
+	f.timedOut = f.timedOut || errors.Is(err, os.ErrDeadlineExceeded)
+	if f.left = f.left[1:]; mayRetry && len(f.left) > 0 {
+		f.open()
+		return
+	}
+	status := http.StatusBadGateway
+	if f.timedOut {
+		status = http.StatusGatewayTimeout
+	}
+	// These fail only for a client that has gone.
+	_ = f.res.SetStatus(status)
+	_ = f.res.SendString(http.StatusText(status) + "\n")
 }
 
 type source interface {

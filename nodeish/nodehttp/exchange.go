@@ -146,7 +146,9 @@ func (res *Response) WriteHead(status int, header Header) error {
 }
 
 // Aborted reports whether the client left, or was cut off, before the response ended.
-func (res *Response) Aborted() bool { return res.exchange().clientLeft && !res.ended }
+func (res *Response) Aborted() bool {
+	return (res.exchange().clientLeft || res.socket.Err() != nil) && !res.ended
+}
 
 // OnAbort calls f if, from now on, the client leaves or is cut off before the
 // response has ended, so that work for it can be stopped ('close' before 'finish').
