@@ -19,7 +19,7 @@ const (
 // yields see it through a small heap. On a large one more would only cost.
 const (
 	markingInterval = 300 * time.Microsecond
-	mostEarlyYields = 4
+	mostEarlyYields = 8
 )
 
 // writeBarrier is enabled while the collector marks. The runtime has promised to

@@ -3,12 +3,8 @@ package nodehttp
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
 
 	"github.com/valyala/fasthttp"
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/flow"
@@ -64,25 +60,15 @@ func (req *Request) Body() stream.Readable {
 	return &req.body.readable
 }
 
-// A Response is a server's answer: 200, until it is told otherwise. Date,
-// Connection, Keep-Alive and the framing are added unless they are set. The body
-// is dropped for HEAD, 204 and 304.
-type Response struct {
-	outgoing
-	status int
-	reason string
-}
-
-func (res *Response) exchange() *exchange { return res.sender.(*exchange) }
-
-// An exchange is a request and its response, in one allocation.
+// An exchange is a request and its response, in one allocation. Its size is much of
+// a short request's cost.
 type exchange struct {
 	conn   *serverConn
 	req    Request
 	res    Response
-	fields [2]Field // the first that the response sets
-
-	onAbort emit.List[func(error)]
+	fields [2]Field        // the first that the response sets
+	extras *responseExtras // nil until needed
+	status uint16
 
 	reported       bool // the response's error, so that Async need not
 	isHead         bool
@@ -92,114 +78,40 @@ type exchange struct {
 	clientLeft     bool
 }
 
+// responseExtras is what most responses do without.
+type responseExtras struct {
+	reason  string
+	onAbort emit.List[func(error)]
+}
+
+func (x *exchange) needExtras() *responseExtras {
+	if x.extras == nil {
+		x.extras = &responseExtras{}
+	}
+	return x.extras
+}
+
+func (x *exchange) reason() string {
+	if x.extras == nil {
+		return ""
+	}
+	return x.extras.reason
+}
+
 func newExchange(c *serverConn) *exchange {
 	x := &exchange{conn: c}
 	x.req.socket = c.socket
 	res := &x.res
 	res.socket, res.sender = c.socket, x
-	res.header, res.left, res.status = x.fields[:0], unknownLength, fasthttp.StatusOK
+	res.header, res.left, x.status = x.fields[:0], unknownLength, fasthttp.StatusOK
 	return x
-}
-
-// Status returns the status code.
-func (res *Response) Status() int { return res.status }
-
-// SetStatus sets the status code, from 200 to 999. It fails as SetHeader does.
-func (res *Response) SetStatus(status int) error { return res.WriteHead(status, nil) }
-
-// SetReason replaces the standard text after the status code (statusMessage). It
-// fails as SetHeader does.
-func (res *Response) SetReason(reason string) error {
-	if !httpguts.ValidHeaderFieldValue(reason) {
-		return fmt.Errorf("%w: the reason has a character that is not allowed", ErrInvalidHead)
-	}
-	err := res.editable()
-	if err == nil {
-		res.reason = reason
-	}
-	return err
-}
-
-// WriteHead sets the status code and the fields of header, which replace those of
-// the same names. The head goes out with the body, and can be changed until then.
-// It fails as SetHeader does.
-func (res *Response) WriteHead(status int, header Header) error {
-	if err := res.editable(); err != nil {
-		return err
-	}
-	if status < 200 || status > 999 {
-		return fmt.Errorf("%w: %d is not the status of a final response", ErrInvalidHead, status)
-	}
-	if len(header) > 0 {
-		kept := res.header
-		if len(kept) > 0 { // a copy, so that a failure changes nothing
-			kept = slices.DeleteFunc(res.Header(), func(f Field) bool { return header.Has(f.Name) })
-		}
-		merged, err := kept.with(header)
-		if err != nil {
-			return err
-		}
-		res.header = merged
-	}
-	res.status = status
-	return nil
-}
-
-// Aborted reports whether the client left, or was cut off, before the response ended.
-func (res *Response) Aborted() bool {
-	return (res.exchange().clientLeft || res.socket.Err() != nil) && !res.ended
-}
-
-// OnAbort calls f if, from now on, the client leaves or is cut off before the
-// response has ended, so that work for it can be stopped ('close' before 'finish').
-// The error matches [ErrAborted].
-func (res *Response) OnAbort(f func(error)) (remove func()) {
-	return flow.Listen(res.socket.Runtime(), &res.exchange().onAbort, f, f == nil)
-}
-
-// WriteContinue asks for a body that the client holds back; see [Server.OnCheckContinue].
-func (res *Response) WriteContinue() error {
-	return res.WriteInformation(fasthttp.StatusContinue, nil)
-}
-
-// WriteInformation sends an interim response, such as 103 Early Hints, unless the
-// client speaks HTTP/1.0. For 101 see [Server.OnUpgrade]. It fails as SetHeader
-// does, or if the connection has broken.
-func (res *Response) WriteInformation(status int, header Header) error {
-	if status < 100 || status > 199 || status == fasthttp.StatusSwitchingProtocols {
-		return fmt.Errorf("%w: %d is not the status of an interim response", ErrInvalidHead, status)
-	}
-	_, invalid := Header(nil).with(header)
-	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange().req.http10 {
-		return err
-	}
-	b := appendStatusLine(nil, status, "")
-	for _, f := range header {
-		b = f.appendTo(b)
-	}
-	res.socket.Write(append(b, "\r\n"...))
-	if status == fasthttp.StatusContinue {
-		res.exchange().awaitsContinue = false
-	}
-	return nil
-}
-
-func appendStatusLine(b []byte, status int, reason string) []byte {
-	if reason == "" && status == fasthttp.StatusOK {
-		return append(b, "HTTP/1.1 200 OK\r\n"...)
-	}
-	if reason == "" {
-		reason = fasthttp.StatusMessage(status)
-	}
-	b = strconv.AppendInt(append(b, "HTTP/1.1 "...), int64(status), 10)
-	return append(append(append(b, ' '), reason...), "\r\n"...)
 }
 
 func (x *exchange) appendHead(b []byte) []byte {
 	res, server := &x.res, x.conn.server
-	b, own := res.appendFields(appendStatusLine(b, res.status, res.reason))
+	b, own := res.appendFields(appendStatusLine(b, int(x.status), x.reason()))
 	switch {
-	case forbidsBody(res.status):
+	case forbidsBody(int(x.status)):
 		res.framing, res.announceLength = noBody, false
 	case x.isHead:
 		res.framing, res.announceLength = noBody, res.announceLength && res.left > 0
@@ -250,9 +162,9 @@ func (x *exchange) abort(err error) {
 	x.clientLeft = x.clientLeft || x.res.err == nil || x.conn.socket.Err() != nil
 	x.req.body.abort(err)
 	x.res.abort(err)
-	if x.res.Aborted() {
-		listeners := x.onAbort
-		x.onAbort.Clear()
+	if x.extras != nil && x.res.Aborted() {
+		listeners := x.extras.onAbort
+		x.extras.onAbort.Clear()
 		for f := range listeners.All() {
 			flow.Of(x.conn.socket).Within(func() { x.conn.server.rt.NextTick(func() { f(err) }) })
 		}
@@ -274,7 +186,7 @@ func (x *exchange) handlerFailed(err error) {
 		x.req.body.abort(aborted(err))
 		x.conn.cutOff()
 	default:
-		res.status, res.reason = fasthttp.StatusInternalServerError, ""
+		x.status, x.needExtras().reason = fasthttp.StatusInternalServerError, ""
 		res.header, res.trailer, res.left = nil, nil, 0
 		if !x.req.Complete() {
 			x.last, x.discarding = true, true

@@ -9,7 +9,6 @@ const (
 	hostField
 	dateField
 	expectField
-	fussyField // fasthttp has rules for it that Node has not
 	// The rest are hop-by-hop.
 	encodingField
 	connectionField
@@ -22,12 +21,11 @@ func (k fieldKind) hopByHop() bool { return k >= encodingField }
 
 func (k fieldKind) frames() bool { return k == lengthField || k == encodingField }
 
-var knownFields = []struct {
+var knownFields = [...]struct {
 	name string
 	kind fieldKind
 }{
 	{}, {"Content-Length", lengthField}, {"Host", hostField}, {"Date", dateField}, {"Expect", expectField},
-	{"Content-Type", fussyField}, {"Trailer", fussyField},
 	{"Transfer-Encoding", encodingField}, {"Connection", connectionField}, {"Keep-Alive", keepAliveField},
 	{"Upgrade", upgradeField}, {"TE", otherHopField}, {"Proxy-Connection", otherHopField},
 	{"Proxy-Authenticate", otherHopField}, {"Proxy-Authorization", otherHopField},
@@ -46,14 +44,8 @@ func kindOf(name string) fieldKind {
 	if name == "" || len(name) >= len(candidates) {
 		return otherField
 	}
-	if i := candidates[len(name)][name[0]%32]; i != 0 {
-		return confirm(name, i)
-	}
-	return otherField
-}
-
-func confirm(name string, candidate uint8) fieldKind {
-	if known := &knownFields[candidate]; name == known.name || sameName(name, known.name) {
+	known := &knownFields[candidates[len(name)][name[0]%32]]
+	if known.kind != otherField && (name == known.name || sameName(name, known.name)) {
 		return known.kind
 	}
 	return otherField

@@ -30,8 +30,11 @@ type survey struct {
 	firstLineEnd int    // past its CRLF
 	length       int64
 
-	chunked, framed, hasHost, hasFussy, namesKeepAlive     bool
-	closes, staysOpen, asksUpgrade, namesProtocol, expects bool
+	chunked, framed, hasHost            bool
+	closes, staysOpen, namesKeepAlive   bool
+	asksUpgrade, namesProtocol, expects bool
+	// hasFussy means a field for which fasthttp has rules that Node has not.
+	hasFussy bool
 }
 
 // surveyHead surveys the next head once all of it has come. A head that comes whole,
@@ -74,8 +77,10 @@ func (s *survey) take(p []byte) error {
 			if colon == 0 || line[colon] != ':' {
 				return malformed("a field is folded, has no colon, or has an invalid name")
 			}
-			if kind := kindOf(line[:colon]); kind != otherField {
-				if err := s.note(kind, Field{line[:colon], trimSpace(line[colon+1 : end-1])}); err != nil {
+			name := line[:colon]
+			s.hasFussy = s.hasFussy || sameName(name, "Content-Type") || sameName(name, "Trailer")
+			if kind := kindOf(name); kind != otherField {
+				if err := s.note(kind, Field{name, trimSpace(line[colon+1 : end-1])}); err != nil {
 					return err
 				}
 			}
@@ -112,18 +117,10 @@ func (s *survey) note(kind fieldKind, f Field) error {
 		s.namesProtocol = true
 	case keepAliveField:
 		s.namesKeepAlive = true
-	case fussyField:
-		s.hasFussy = true
 	case expectField:
 		s.expects = true
 	}
 	return nil
-}
-
-// split makes the copy that a message keeps.
-func (s *survey) split() (firstLine string, lines fieldLines) {
-	text := string(s.text[:len(s.text)-len("\r\n")])
-	return text[:s.firstLineEnd-len("\r\n")], fieldLines(text[s.firstLineEnd:])
 }
 
 // conclude fills h in, now that the version is known.

@@ -18,6 +18,7 @@ type headParser struct {
 	buffered *bufio.Reader
 	request  fasthttp.RequestHeader
 	response fasthttp.ResponseHeader
+	block    strings.Builder
 }
 
 func (p *headParser) load(text []byte) *bufio.Reader {
@@ -28,6 +29,26 @@ func (p *headParser) load(text []byte) *bufio.Reader {
 		p.buffered.Reset(&p.source)
 	}
 	return p.buffered
+}
+
+// Short heads share an allocation, so a string that a user keeps can hold on to a block.
+const blockSize, longestShared = 2 << 10, 256
+
+// keep makes the copy of a head that its message keeps.
+func (p *headParser) keep(s *survey) (firstLine string, lines fieldLines) {
+	var text string
+	if head := s.text[:len(s.text)-len("\r\n")]; len(head) > longestShared {
+		text = string(head)
+	} else {
+		if p.block.Len()+len(head) > p.block.Cap() {
+			p.block.Reset()
+			p.block.Grow(blockSize)
+		}
+		start := p.block.Len()
+		p.block.Write(head)
+		text = p.block.String()[start:]
+	}
+	return text[:s.firstLineEnd-len("\r\n")], fieldLines(text[s.firstLineEnd:])
 }
 
 func (p *headParser) parseRequest(s *survey, req *Request) error {
@@ -41,7 +62,7 @@ func (p *headParser) parseRequest(s *survey, req *Request) error {
 	if err := p.request.Read(p.load(s.text)); err != nil {
 		return fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
-	firstLine, lines := s.split()
+	firstLine, lines := p.keep(s)
 	afterMethod, beforeProto := len(p.request.Method()), len(firstLine)-len(" HTTP/1.1")
 	req.Method, req.Target, req.Proto = firstLine[:afterMethod], firstLine[afterMethod+1:beforeProto], firstLine[beforeProto+1:]
 	err := s.conclude(req.Proto, lines, &req.head)
@@ -56,7 +77,7 @@ func (p *headParser) parseResponse(s *survey, method string, res *ClientResponse
 	if err := p.response.Read(p.load(s.text)); err != nil {
 		return fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
-	firstLine, lines := s.split()
+	firstLine, lines := p.keep(s)
 	var status string
 	res.Proto, status, _ = strings.Cut(firstLine, " ")
 	status, res.Reason, _ = strings.Cut(status, " ")

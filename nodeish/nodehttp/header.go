@@ -130,7 +130,7 @@ func (f Field) valid() bool {
 }
 
 func (f Field) appendTo(b []byte) []byte {
-	return append(append(append(append(b, f.Name...), ": "...), f.Value...), "\r\n"...)
+	return append(append(append(append(b, f.Name...), ':', ' '), f.Value...), '\r', '\n')
 }
 
 func parseLength(value string) (length int64, ok bool) {

@@ -14,16 +14,16 @@ import (
 type incoming struct {
 	head
 	socket *nodenet.Socket
-	header Header        // nil until asked for
+	header *Header       // nil until asked for
 	body   *incomingBody // nil until asked for, if the message came whole
 }
 
 // Header returns the message's fields. Each call returns the same slice.
 func (m *incoming) Header() Header {
 	if m.header == nil {
-		m.header = m.lines.header()
+		m.header = new(m.lines.header())
 	}
-	return m.header
+	return *m.header
 }
 
 // ContentLength returns the length of the body, or -1 if only its end will tell.

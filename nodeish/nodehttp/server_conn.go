@@ -226,7 +226,7 @@ func (x *exchange) dispatch() {
 			return
 		}
 	} else if listeners.Len() == 0 {
-		res.status = fasthttp.StatusExpectationFailed
+		x.status = fasthttp.StatusExpectationFailed
 		_ = res.Send(nil)
 	}
 	for f := range listeners.All() {
