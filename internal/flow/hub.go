@@ -18,9 +18,9 @@ type hub struct {
 	core  *loopcore.Core
 	spare [][]byte
 
-	joined    []*Stream // sockets that were written to in this callback
-	flushTick func()
-	exiting   bool // no tick will run any more
+	joined  []*Stream // sockets that were written to in this callback
+	flush   func()    // sends for them. It runs no listener, so the list cannot change under it.
+	exiting bool      // no tick will run any more
 }
 
 func hubOf(rt *nodeish.Runtime) *hub {
@@ -30,7 +30,14 @@ func hubOf(rt *nodeish.Runtime) *hub {
 	}
 	return loopcore.Local(core, func() *hub {
 		h := &hub{rt: rt, core: core}
-		h.flushTick = h.flush
+		h.flush = func() { // a method value would be one more frame across the system call
+			for i, s := range h.joined {
+				h.joined[i] = nil
+				s.clear(joined)
+				s.send()
+			}
+			h.joined = h.joined[:0]
+		}
 		rt.OnExit(func(int) {
 			h.exiting = true
 			h.flush()
@@ -46,20 +53,10 @@ func (h *hub) join(s *Stream) {
 		return
 	}
 	if len(h.joined) == 0 {
-		h.rt.NextTick(h.flushTick)
+		h.rt.NextTick(h.flush)
 	}
 	s.set(joined)
 	h.joined = append(h.joined, s)
-}
-
-// flush runs no listener, so the list cannot change under it.
-func (h *hub) flush() {
-	for i, s := range h.joined {
-		h.joined[i] = nil
-		s.clear(joined)
-		s.send()
-	}
-	h.joined = h.joined[:0]
 }
 
 func (h *hub) buffer() []byte {

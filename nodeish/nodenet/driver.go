@@ -62,21 +62,14 @@ func (d *driver) Write(p []byte) {
 	s := (*Socket)(d)
 	s.bytesWritten += int64(len(p))
 	s.touch()
-	if s.tls == nil {
-		s.send(p)
-		return
-	}
-	records, err := s.tls.encrypt(s.control().Buffer(), p)
-	if err != nil {
-		s.control().Wrote(s.opError("write", err))
-		return
-	}
-	s.send(records)
-	s.control().Recycle(records)
-}
-
-func (s *Socket) send(p []byte) {
 	var err error
+	if s.tls != nil {
+		if p, err = s.tls.encrypt(s.control().Buffer(), p); err != nil {
+			s.control().Wrote(s.opError("write", err))
+			return
+		}
+		defer s.control().Recycle(p)
+	}
 	s.unbroken += int32(min(max(len(p), leastWeight), mostUnbroken))
 	if s.unbroken < mostUnbroken {
 		var sent int
