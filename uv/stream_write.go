@@ -52,12 +52,11 @@ func (s *stream) Writev(bufs [][]byte, done func(error)) error {
 // (uv_try_write). A short count, even zero, is not an error. It is zero while
 // earlier writes are queued, and always on a Windows pipe.
 func (s *stream) TryWrite(p []byte) (int, error) {
-	if err := s.checkWrite(len(p)); err != nil {
-		return 0, s.fail("write", err)
-	}
 	var result int
-	if s.socket > 0 && len(p) > 0 && s.canSendNow() { // sendNow's usual case, without its frame
+	if s.self == &s.handle && s.loop.core.SurelyOwned() && s.canSendDirect(len(p)) { // the usual case, all inlined
 		result = direct.Send(s.socket, p)
+	} else if err := s.checkWrite(len(p)); err != nil {
+		return 0, s.fail("write", err)
 	} else {
 		result = s.sendNow(p)
 	}
@@ -66,6 +65,10 @@ func (s *stream) TryWrite(p []byte) (int, error) {
 	}
 	_, err := sentCount(result)
 	return 0, s.fail("write", err)
+}
+
+func (s *stream) canSendDirect(size int) bool {
+	return s.socket > 0 && s.state == handleOpen && s.canSendNow() && !s.writeEnded && 0 < size && size <= MaxBufferSize
 }
 
 // TryWritev is like TryWrite of bufs joined together.

@@ -130,7 +130,9 @@ func (s *Stream) emitData(p []byte, borrowed bool) {
 	left := s.events.data.Len()
 	for f := range s.events.data.All() {
 		if left--; left > 0 || borrowed {
-			f(bytes.Clone(p))
+			own := make([]byte, len(p)) // a shorter way than bytes.Clone's
+			copy(own, p)
+			f(own)
 		} else {
 			f(p)
 		}

@@ -53,8 +53,14 @@ func (c *Core) Invoke(scope *Scope, f func()) {
 
 // Protect calls f and returns its panic, or nil.
 func Protect(f func()) (p *Panic) {
-	defer func() { p = Recovered(recover()) }()
+	returned := false
+	defer func() {
+		if !returned {
+			p = Recovered(recover())
+		}
+	}()
 	f()
+	returned = true
 	return nil
 }
 

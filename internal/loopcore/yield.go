@@ -10,7 +10,7 @@ import (
 // runtime takes its P away and its monitor thread starts to poll fast, which
 // costs about a seventh of the loop's CPU. Yielding sooner avoids it.
 const (
-	yieldInterval   = 4 * time.Millisecond
+	yieldInterval   = 7 * time.Millisecond
 	eventsPerSample = 32 // reading the clock costs about as much as an event
 )
 
