@@ -17,9 +17,10 @@ import (
 
 const (
 	warmUp = 300 * time.Millisecond
-	// slice is how long one of the servers that run together has the load.
-	slice    = 50 * time.Millisecond
-	greeting = "Hello, World!"
+	// Servers that run together are measured for a slice at a time. Each slice has a
+	// lead-in, in which caches fill and Go's monitor thread settles after the pause.
+	slice, leadIn = 50 * time.Millisecond, 20 * time.Millisecond
+	greeting      = "Hello, World!"
 	// These stand in a command line for the backend's address, and for the
 	// folder that is served.
 	backendAddr, servedDir = "{backend}", "{dir}"
@@ -178,20 +179,29 @@ func (h *harness) timeRequests(s *server.Server, clients *load.Clients) ([]float
 	if _, err := clients.Run(warmUp); err != nil {
 		return nil, err
 	}
-	parts, pause := 1, func() {}
+	parts := 1
 	if h.giveWay != nil {
-		parts, pause = max(int(h.duration/slice), 1), h.giveWay
+		parts = max(int(h.duration/slice), 1)
 	}
-	pause()
-	before, errBefore := s.CPU()
-	result, errRun := clients.RunInSlices(h.duration, parts, pause)
-	after, errAfter := s.CPU()
-	requests := float64(result.Requests)
-	return []float64{
-		(after - before).Seconds() * 1e6 / requests,
-		requests / result.Elapsed.Seconds(),
-		result.P99.Seconds() * 1e3,
-	}, errors.Join(errBefore, errRun, errAfter)
+	var total load.Result
+	var cpu time.Duration
+	for range parts {
+		var errLeadIn error
+		if h.giveWay != nil {
+			h.giveWay()
+			_, errLeadIn = clients.Run(leadIn)
+		}
+		before, errBefore := s.CPU()
+		result, errRun := clients.Run(h.duration / time.Duration(parts))
+		after, errAfter := s.CPU()
+		if err := errors.Join(errLeadIn, errBefore, errRun, errAfter); err != nil {
+			return nil, err
+		}
+		total.Add(result)
+		cpu += after - before
+	}
+	requests := float64(total.Requests)
+	return []float64{cpu.Seconds() * 1e6 / requests, requests / total.Elapsed.Seconds(), total.P99().Seconds() * 1e3}, nil
 }
 
 // idleMemory measures how much a server grows when connections that have each

@@ -28,9 +28,22 @@ type Protocol interface {
 
 // A Result is what one run saw.
 type Result struct {
-	Requests int
-	Elapsed  time.Duration
-	P99      time.Duration
+	Requests  int
+	Elapsed   time.Duration
+	latencies []time.Duration
+}
+
+// Add counts another run in.
+func (r *Result) Add(other Result) {
+	r.Requests += other.Requests
+	r.Elapsed += other.Elapsed
+	r.latencies = append(r.latencies, other.latencies...)
+}
+
+// P99 returns the time within which 99 replies in 100 came.
+func (r Result) P99() time.Duration {
+	slices.Sort(r.latencies)
+	return r.latencies[len(r.latencies)*99/100]
 }
 
 // A Clients is a set of open connections to a server on loopback.
@@ -105,32 +118,7 @@ func (c *Clients) Close() {
 // the last replies. Clients that think do not wait, for a server may never get
 // to them: they go on where they were in the next run.
 func (c *Clients) Run(duration time.Duration) (Result, error) {
-	return c.RunInSlices(duration, 1, func() {})
-}
-
-// RunInSlices is Run in so many parts. It calls pause before each, with no request
-// in flight, and does not count that time.
-func (c *Clients) RunInSlices(duration time.Duration, count int, pause func()) (Result, error) {
 	c.latencies = c.latencies[:0]
-	var total Result
-	for range count {
-		pause()
-		part, err := c.runSlice(duration / time.Duration(count))
-		if err != nil {
-			return Result{}, err
-		}
-		total.Requests += part.Requests
-		total.Elapsed += part.Elapsed
-	}
-	if len(c.latencies) == 0 {
-		return Result{}, fmt.Errorf("no reply in %v", duration)
-	}
-	slices.Sort(c.latencies)
-	total.P99 = c.latencies[len(c.latencies)*99/100]
-	return total, nil
-}
-
-func (c *Clients) runSlice(duration time.Duration) (Result, error) {
 	began := time.Since(c.start)
 	if err := c.begin(began); err != nil {
 		return Result{}, err
@@ -173,7 +161,11 @@ func (c *Clients) runSlice(duration time.Duration) (Result, error) {
 			}
 		}
 	}
+	if len(c.latencies) == 0 {
+		return Result{}, fmt.Errorf("no reply in %v", duration)
+	}
 	result.Elapsed = time.Since(c.start) - began
+	result.latencies = slices.Clone(c.latencies)
 	return result, nil
 }
 
