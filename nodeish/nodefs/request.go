@@ -1,6 +1,7 @@
 package nodefs
 
 import (
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -19,7 +20,7 @@ func request[T any](rt *nodeish.Runtime, discard func(T), start func(done func(T
 			var zero T
 			op.Settle(zero, err)
 		}
-		if rt.Context().Done() != nil { // spares the closure otherwise
+		if core := loopcore.Of(rt.Loop()); core.Current != core.Root { // or nothing can cancel it
 			op.OnCancel(func() { req.Cancel() })
 		}
 	}
