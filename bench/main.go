@@ -37,7 +37,7 @@ func run(args []string) (err error) {
 	h := &harness{}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.IntVar(&h.rounds, "rounds", 15, "turns that each contender takes")
-	flags.DurationVar(&h.duration, "duration", 500*time.Millisecond, "length of a turn")
+	flags.DurationVar(&h.duration, "duration", 500*time.Millisecond, "time for which a contender is measured in each round")
 	flags.Func("only", "run only these `contenders`, separated by commas", func(list string) error {
 		h.only = strings.Split(list, ",")
 		return nil

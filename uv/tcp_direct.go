@@ -16,11 +16,18 @@ func (s *stream) isDirect() bool {
 	return s.socket > 0
 }
 
-// readAll does libuv's reading for it. A stream that is skipped, as after a panic,
-// is reported again by the next poll.
+// readAll does libuv's reading for it, and goes on after a callback's panic.
 func (l *Loop) readAll(readable []cbridge.ID) {
+	for len(readable) > 0 {
+		l.core.Invoke(nil, func() { l.readEach(&readable) })
+	}
+}
+
+// readEach takes each stream off the list before it reads it.
+func (l *Loop) readEach(readable *[]cbridge.ID) {
 	core, buffer := l.core, l.core.Native.ReadBuffer
-	for _, id := range readable {
+	for _, id := range *readable {
+		*readable = (*readable)[1:]
 		s := &l.table.Get(id).(*TCP).stream
 		for reads := 0; reads < mostReadsAtOnce && s.onRead != nil && s.isDirect(); reads++ {
 			count := direct.Receive(s.socket, buffer)
@@ -38,7 +45,7 @@ func (l *Loop) readAll(readable []cbridge.ID) {
 			case count < 0:
 				s.c.ReadStop()
 				s.endReading(Errno(count))
-			case s.scope == nil: // the entry takes a panic, which spares frames
+			case s.scope == nil: // readAll takes a panic, which spares frames
 				f(buffer[:count:count], nil)
 			default:
 				core.Invoke(s.scope, func() { f(buffer[:count:count], nil) })

@@ -60,7 +60,8 @@ func TestReadCallbackCanStopOrCloseOtherReadableConnections(t *testing.T) {
 	}
 }
 
-func TestPanicInOneReadCallbackLosesNoOtherConnectionsBytes(t *testing.T) {
+func TestPanicInOneReadCallbackLetsTheIterationsOthersRun(t *testing.T) {
+	uvtest.SkipOnWindows(t, "reads that are started together need not complete in one iteration")
 	loop := uvtest.NewLoop(t)
 	var received []string
 	for _, conn := range readableConns(t, loop, 3) {
@@ -72,7 +73,6 @@ func TestPanicInOneReadCallbackLosesNoOtherConnectionsBytes(t *testing.T) {
 		}))
 	}
 	require.Panics(t, func() { _ = loop.Run() })
-	require.NoError(t, loop.Run())
 	assert.ElementsMatch(t, []string{"0", "1", "2"}, received)
 }
 

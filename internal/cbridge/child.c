@@ -2,8 +2,10 @@
 
 #include "adopt.h"
 #include "handle.h"
+#include "readable.h"
 
 static void on_exit_status(uv_process_t* process, int64_t code, int signal) {
+  uvgo_read_noted(process->loop);
   uvgo_deliver(process->loop, UVGO_ID(process), UVGO_FIRED, signal != 0 ? -signal : code, NULL);
 }
 

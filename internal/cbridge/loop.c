@@ -3,7 +3,10 @@
 #include "descriptors.h"
 #include "readable.h"
 
-static void on_wake(uv_async_t* wake) { uvgo_deliver(wake->loop, 0, UVGO_WAKE, 0, NULL); }
+static void on_wake(uv_async_t* wake) {
+  uvgo_read_noted(wake->loop);
+  uvgo_deliver(wake->loop, 0, UVGO_WAKE, 0, NULL);
+}
 
 static void on_later(uv_idle_t* later) { uvgo_deliver(later->loop, 0, UVGO_LATER, 0, NULL); }
 

@@ -65,9 +65,16 @@ void uvgo_pacer_arm(uintptr_t address, int64_t milliseconds) {
   }
 }
 
+// Asking the poller would use up an edge-triggered event, which the wake-up is in
+// libuv 1.49.0 and 1.49.1, and may be after 1.52.
+static int is_level_triggered(void) {
+  unsigned version = uv_version();
+  return version < 0x013100 || (version >= 0x013102 && version < 0x013500);
+}
+
 int uvgo_pacer_sole_poller(uintptr_t pacer) {
   uvgo_loop* loop = (uvgo_loop*)((uvgo_pacer*)pacer)->after.loop;
-  if (loop->is_exposed || loop->has_phase_watchers) return -1;
+  if (loop->is_exposed || loop->has_phase_watchers || !is_level_triggered()) return -1;
   // The timeout is zero if any callback is due, but also because on_before has hurried.
   unsigned stopping = loop->uv.stop_flag;
   loop->uv.stop_flag = 0;

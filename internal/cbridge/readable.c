@@ -18,12 +18,17 @@ struct uvgo_readable {
   uintptr_t ids[MOST_READABLE];
 };
 
-static void deliver(uv_poll_t* carrier, int status, int events) {
-  (void)status, (void)events;
-  uvgo_readable* readable = (uvgo_readable*)carrier;
+void uvgo_read_noted(uv_loop_t* loop) {
+  uvgo_readable* readable = ((uvgo_loop*)loop)->readable;
+  if (readable == NULL || readable->count == 0) return;
   int count = readable->count;
   readable->count = 0;
-  if (count > 0) uvgo_deliver(carrier->loop, 0, UVGO_READABLE, count, readable->ids);
+  uvgo_deliver(loop, 0, UVGO_READABLE, count, readable->ids);
+}
+
+static void deliver(uv_poll_t* carrier, int status, int events) {
+  (void)status, (void)events;
+  uvgo_read_noted(carrier->loop);
 }
 
 // libuv has no public hook between the poll and the pending callbacks, and the check
@@ -65,17 +70,18 @@ void uvgo_readable_close(uvgo_loop* loop) {
 }
 
 // A socket reports an error once, and libuv gives it to the read ahead of a write
-// that waits. After a shutdown it reports the end along with the last data.
+// that waits. After a shutdown it reports the end along with the last data. And to
+// package uv, descriptor 0 means none.
 int uvgo_go_reads(uv_stream_t* stream) {
   return ((uvgo_loop*)stream->loop)->readable != NULL && stream->type == UV_TCP && stream->write_queue_size == 0 &&
-         uv_is_writable(stream);
+         uv_is_writable(stream) && stream->io_watcher.fd > 0;
 }
 
 void uvgo_note_readable(uv_stream_t* stream) {
   uvgo_readable* readable = ((uvgo_loop*)stream->loop)->readable;
   readable->ids[readable->count++] = UVGO_ID(stream);
   if (readable->count == MOST_READABLE) {
-    deliver(&readable->carrier, 0, 0);
+    uvgo_read_noted(stream->loop);
   } else {
     deliver_after_poll(&readable->carrier);
   }

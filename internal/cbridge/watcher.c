@@ -1,13 +1,18 @@
 #include "watcher.h"
 
 #include "handle.h"
+#include "readable.h"
 
 static void fire(uv_handle_t* handle) { uvgo_deliver(handle->loop, UVGO_ID(handle), UVGO_FIRED, 0, NULL); }
 static void on_timer(uv_timer_t* handle) { fire((uv_handle_t*)handle); }
 static void on_idle(uv_idle_t* handle) { fire((uv_handle_t*)handle); }
 static void on_prepare(uv_prepare_t* handle) { fire((uv_handle_t*)handle); }
 static void on_check(uv_check_t* handle) { fire((uv_handle_t*)handle); }
-static void on_async(uv_async_t* handle) { fire((uv_handle_t*)handle); }
+
+static void on_async(uv_async_t* handle) {
+  uvgo_read_noted(handle->loop);
+  fire((uv_handle_t*)handle);
+}
 
 static int init(uv_loop_t* loop, int type, void* handle) {
   switch (type) {
