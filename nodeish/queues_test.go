@@ -314,6 +314,7 @@ func TestImmediates(t *testing.T) {
 }
 
 func TestAllocations(t *testing.T) {
+	uvtest.SkipOnASan(t)
 	const steps = 10_000
 	perStep := func(main func(*nodeish.Runtime)) float64 {
 		return testing.AllocsPerRun(1, func() { assert.NoError(t, nodeish.Run(t.Context(), main)) }) / steps

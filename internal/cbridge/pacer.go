@@ -75,7 +75,10 @@ func Bounce(f func()) {
 
 type bounced func()
 
-func (f bounced) Receive(Event) { f() }
+func (f bounced) Receive(Event) {
+	defer ForgetFrames()
+	f()
+}
 
 func cFlag(b bool) C.uint8_t {
 	if b {

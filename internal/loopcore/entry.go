@@ -126,6 +126,7 @@ func (c *Core) unwinding(p *Panic) {
 		c.notePanic(p)
 		return
 	}
+	defer cbridge.ForgetFrames()
 	if !c.OnOwner() {
 		return // a nested callback has given the loop up already
 	}

@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"os"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -73,6 +75,14 @@ func SkipOnQEMU(t testing.TB, reason string) {
 	t.Helper()
 	if runtime.GOOS == "linux" && os.Getenv("UVGO_EXEC") != "" {
 		t.Skip(reason)
+	}
+}
+
+// SkipOnASan skips a test that counts allocations, which AddressSanitizer adds to.
+func SkipOnASan(t testing.TB) {
+	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-asan", Value: "true"}) {
+		t.Skip("AddressSanitizer moves variables to the heap")
 	}
 }
 

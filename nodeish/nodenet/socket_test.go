@@ -246,6 +246,7 @@ func memory() (stats runtime.MemStats) {
 }
 
 func TestATappedSocketAllocatesNothingForARequest(t *testing.T) {
+	uvtest.SkipOnASan(t)
 	const trips = 300
 	var before, after uint64
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
@@ -268,6 +269,7 @@ func TestATappedSocketAllocatesNothingForARequest(t *testing.T) {
 }
 
 func TestAnIdleSocketIsSmall(t *testing.T) {
+	uvtest.SkipOnASan(t)
 	const pairs = 200
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		idle := nodenet.SocketOptions{Timeout: time.Hour}
