@@ -98,9 +98,26 @@ func (x *exchange) reason() string {
 	return x.extras.reason
 }
 
-func newExchange(c *serverConn) *exchange {
-	x := &exchange{conn: c}
-	x.req.socket = c.socket
+// An exchangeSource serves one run through a connection's input. Pipelined requests
+// that are answered at once share allocations, so one that is kept holds on to a few.
+type exchangeSource struct {
+	made  int
+	spare []exchange
+}
+
+const mostSharingExchanges = 7 // they fill a size class
+
+// next is told how many more requests seem to be waiting.
+func (s *exchangeSource) next(c *serverConn, waiting int) (x *exchange) {
+	if len(s.spare) == 0 && s.made > 0 && waiting > 0 {
+		s.spare = make([]exchange, min(1+waiting, mostSharingExchanges))
+	}
+	if s.made++; len(s.spare) > 0 {
+		x, s.spare = &s.spare[0], s.spare[1:]
+	} else {
+		x = new(exchange)
+	}
+	x.conn, x.req.socket = c, c.socket
 	res := &x.res
 	res.socket, res.sender = c.socket, x
 	res.header, res.left, x.status = x.fields[:0], unknownLength, fasthttp.StatusOK

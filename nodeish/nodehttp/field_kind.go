@@ -33,19 +33,21 @@ var knownFields = [...]struct {
 
 // candidates finds a known field by its name's length and first letter, which tell
 // them all apart.
-var candidates = func() (index [len("Proxy-Authorization") + 1][32]uint8) {
+var candidates = func() (index [32][32]uint8) {
 	for i, known := range knownFields[1:] {
 		index[len(known.name)][known.name[0]%32] = uint8(i + 1)
 	}
 	return index
 }()
 
+// mayBeKnown is the part of kindOf that can be inlined. name must not be empty.
+func mayBeKnown(name string) bool { return candidates[len(name)&31][name[0]&31] != 0 }
+
 func kindOf(name string) fieldKind {
-	if name == "" || len(name) >= len(candidates) {
+	if name == "" {
 		return otherField
 	}
-	known := &knownFields[candidates[len(name)][name[0]%32]]
-	if known.kind != otherField && (name == known.name || sameName(name, known.name)) {
+	if known := &knownFields[candidates[len(name)&31][name[0]&31]]; name == known.name || sameName(name, known.name) {
 		return known.kind
 	}
 	return otherField

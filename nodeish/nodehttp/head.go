@@ -79,8 +79,8 @@ func (s *survey) take(p []byte) error {
 			}
 			name := line[:colon]
 			s.hasFussy = s.hasFussy || sameName(name, "Content-Type") || sameName(name, "Trailer")
-			if kind := kindOf(name); kind != otherField {
-				if err := s.note(kind, Field{name, trimSpace(line[colon+1 : end-1])}); err != nil {
+			if mayBeKnown(name) {
+				if err := s.note(Field{name, trimSpace(line[colon+1 : end-1])}); err != nil {
 					return err
 				}
 			}
@@ -89,8 +89,8 @@ func (s *survey) take(p []byte) error {
 	}
 }
 
-func (s *survey) note(kind fieldKind, f Field) error {
-	switch kind {
+func (s *survey) note(f Field) error {
+	switch kind := kindOf(f.Name); kind {
 	case lengthField, encodingField:
 		if s.framed {
 			return malformed("there is more than one Content-Length or Transfer-Encoding")

@@ -144,6 +144,9 @@ func (f Field) checkAfter(h Header, replacing bool) error {
 	if !f.valid() {
 		return fmt.Errorf("%w: the field %q has a character that is not allowed in its name or value", ErrInvalidHead, f.Name)
 	}
+	if !mayBeKnown(f.Name) {
+		return nil
+	}
 	kind := kindOf(f.Name)
 	switch kind {
 	case lengthField:

@@ -230,7 +230,11 @@ func (m *outgoing) appendFields(b []byte) (_ []byte, own ownFields) {
 	}
 	m.announceLength = true
 	for _, f := range m.header {
-		switch kindOf(f.Name) {
+		kind := otherField
+		if mayBeKnown(f.Name) {
+			kind = kindOf(f.Name)
+		}
+		switch kind {
 		case encodingField:
 			m.left = unknownLength
 			continue

@@ -114,9 +114,10 @@ func (c *serverConn) advanceSoon() {
 // consume goes as far through p as the responses allow, and keeps the rest.
 func (c *serverConn) consume(p []byte, borrowed bool) {
 	socket := flow.Of(c.socket)
+	var exchanges exchangeSource
 	c.consuming, c.pending = true, nil
 	for more := true; more && !c.closing && !socket.Destroyed(); {
-		p, more = c.step(p)
+		p, more = c.step(p, &exchanges)
 	}
 	c.consuming = false
 	if c.closing || socket.Destroyed() {
@@ -140,13 +141,13 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 }
 
 // step does the next thing, and reports whether there was one.
-func (c *serverConn) step(p []byte) (rest []byte, more bool) {
+func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, more bool) {
 	var err error
 	switch x := c.current; {
 	case x == nil && (len(p) == 0 || flow.Of(c.socket).NeedsDrain()):
 		return p, false
 	case x == nil:
-		p, err = c.readHead(p)
+		p, err = c.readHead(p, exchanges)
 	case !x.req.Complete() && len(p) > 0:
 		p, err = x.req.body.feed(p)
 	case !x.res.ended:
@@ -178,13 +179,13 @@ func (c *serverConn) retire(x *exchange) bool {
 	return c.current == nil
 }
 
-func (c *serverConn) readHead(p []byte) (rest []byte, err error) {
+func (c *serverConn) readHead(p []byte, exchanges *exchangeSource) (rest []byte, err error) {
 	s := c.server
 	var head survey
 	if rest, err = c.section.surveyHead(p, s.options.MaxHeaderBytes, &head); head.text == nil {
 		return nil, err
 	}
-	x := newExchange(c)
+	x := exchanges.next(c, len(rest)/len(head.text))
 	req := &x.req
 	if err := s.parser.parseRequest(&head, req); err != nil {
 		return nil, err
