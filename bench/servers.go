@@ -130,7 +130,7 @@ func static(name string, size int) benchmark {
 			{name: "nginx, cached", prepare: nginx("cached", servedDir)},
 			{name: "uvgo", prepare: example("fileserver", "-addr", server.FreeAddr, "-dir", servedDir)},
 		},
-		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}}, together: true,
+		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}}, together: size <= 64<<10, // a large reply takes most of a slice
 		measure: func(h *harness, line []string, connections int) ([]float64, error) {
 			content := make([]byte, size)
 			_, _ = rand.NewChaCha8([32]byte{}).Read(content) // it cannot fail

@@ -172,7 +172,7 @@ func (h *hook) After(p *loopcore.Panic) {
 	rt.observer.end()
 	if p != nil {
 		rt.throw(p)
-	} else if rt.pacing.nesting == 1 {
+	} else if rt.pacing.nesting == 1 && rt.needsCheckpoint() {
 		rt.checkpoint()
 	}
 	if rt.pacing.nesting--; rt.pacing.nesting == 0 {

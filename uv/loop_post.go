@@ -104,10 +104,11 @@ func (l *Loop) runPosted() {
 	in.owed.Store(in.holds > 0)
 	in.mu.Unlock()
 
-	for i, f := range batch {
-		batch[i] = nil
-		l.core.Invoke(l.core.Root, f)
+	core := l.core // posters keep l's memory out of this thread's cache
+	for _, f := range batch {
+		core.Invoke(core.Root, f)
 	}
+	clear(batch)
 	if cap(batch) <= maxKeptQueue {
 		in.spare = batch[:0]
 	}
