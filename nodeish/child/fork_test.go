@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -106,12 +107,13 @@ func TestMessagesOutlastTheChild(t *testing.T) {
 	skipUnlessForks(t)
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		p, c := fork[any, string](rt, "say", "a", "b", "c")
-		ctx, cancel := context.WithCancel(rt.Context())
-		rt.RunWith(ctx, func() {
-			cancelled := c.Receive()
-			cancel()
-			assert.ErrorIs(t, nodetrace.Reason(cancelled), context.Canceled)
+		// This context ends on the loop, so no message can come ahead of the cancellation.
+		var cancelled *nodeish.Promise[child.Message[string]]
+		nodeish.Timeout(rt, time.Minute, func() (nodeish.Void, error) {
+			cancelled = c.Receive()
+			return nodeish.Void{}, nil
 		})
+		assert.ErrorIs(t, nodetrace.Reason(cancelled), context.Canceled)
 		await(p.Wait())
 		assert.Equal(t, "a", await(c.Receive()).Value)
 		var rest []string
