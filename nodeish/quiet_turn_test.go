@@ -95,3 +95,19 @@ func TestAChainOfImmediatesCountsTurnsAndAdvancesTheLoopsClock(t *testing.T) {
 		return assert.Equal(t, firstTurn+uint64(turn), rt.Stats().Turns) && rt.Loop().Now() < start+2*ms
 	})
 }
+
+func TestTheLoopsClockIsCurrentWhenACloseEndsAChainOfImmediates(t *testing.T) {
+	var start time.Duration
+	var began time.Time
+	spin(t, func(rt *nodeish.Runtime, turn int) bool {
+		if turn == 0 {
+			start, began = rt.Loop().Now(), time.Now()
+		}
+		if time.Since(began) < 50*ms {
+			return true
+		}
+		uvtest.Must(uv.NewTimer(rt.Loop())).Close(func() { assert.Greater(t, rt.Loop().Now(), start) })
+		rt.SetImmediate(func() {})
+		return false
+	})
+}

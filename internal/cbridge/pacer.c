@@ -79,7 +79,7 @@ int uvgo_pacer_sole_poller(uintptr_t pacer) {
   unsigned stopping = loop->uv.stop_flag;
   loop->uv.stop_flag = 0;
   int timeout = uv_backend_timeout(&loop->uv);
-  loop->clock_lags = timeout < 0;  // no timer needs it
+  if (timeout < 0) loop->clock_lags = 1;  // no timer needs it
   if (timeout > 0) {
     uv_update_time(&loop->uv);
     timeout = uv_backend_timeout(&loop->uv);
