@@ -66,10 +66,10 @@ void uvgo_pacer_arm(uintptr_t address, int64_t milliseconds) {
 }
 
 // Asking the poller would use up an edge-triggered event, which the wake-up is in
-// libuv 1.49.0 and 1.49.1, and may be after 1.52.
+// libuv 1.49.0 and 1.49.1.
 static int is_level_triggered(void) {
   unsigned version = uv_version();
-  return version < 0x013100 || (version >= 0x013102 && version < 0x013500);
+  return uvgo_knows_library() && version != 0x013100 && version != 0x013101;
 }
 
 int uvgo_pacer_sole_poller(uintptr_t pacer) {

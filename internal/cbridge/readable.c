@@ -43,11 +43,8 @@ static void deliver_after_poll(uv_poll_t* carrier) {
   head->next = own;
 }
 
-// The above relies on how libuv runs its pending queue, which has been read up to 1.52.
-static int knows_library(void) { return uv_version() < 0x013500; }
-
 void uvgo_readable_open(uvgo_loop* loop) {
-  uvgo_readable* readable = knows_library() ? calloc(1, sizeof *readable) : NULL;
+  uvgo_readable* readable = uvgo_knows_library() ? calloc(1, sizeof *readable) : NULL;
   if (readable == NULL) return;
   readable->fd = eventfd(0, EFD_CLOEXEC);
   if (readable->fd != -1 && uv_poll_init(&loop->uv, &readable->carrier, readable->fd) == 0) {

@@ -59,6 +59,10 @@ typedef struct {
   int parked_fd;
 } uvgo_loop;
 
+// The short cuts in readable.c and pacer.c rely on how libuv works inside. They have
+// been tested on releases up to 1.52, and are not taken on later ones.
+static inline int uvgo_knows_library(void) { return uv_version() < 0x013500; }
+
 // The data field of every handle and request holds its table ID.
 #define UVGO_ID(object) ((uintptr_t)(object)->data)
 
