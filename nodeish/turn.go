@@ -73,13 +73,6 @@ func (rt *Runtime) endTurn() {
 	rt.immediates.trim()
 }
 
-// onlyImmediatesFollow reports whether the next check phase is all that would
-// happen after this one. The way there through libuv can then be spared.
-func (rt *Runtime) onlyImmediatesFollow() bool {
-	return rt.immediates.referenced > 0 && rt.observer == nil && rt.onRealClock() &&
-		rt.pacing.pacer.Quiet() && !rt.timersAreDue() && !rt.stopped() && !rt.core.Panicked()
-}
-
 func (rt *Runtime) hasReferencedWork() bool {
 	return rt.timers.referenced > 0 || rt.immediates.referenced > 0
 }
@@ -186,11 +179,6 @@ func (h *hook) Check() {
 	rt.pacing.nesting++
 	rt.observer.enterPhase(phaseCheck)
 	rt.runImmediates()
-	for rt.onlyImmediatesFollow() {
-		rt.endTurn()
-		rt.core.CountEvent(cbridge.EventCheck)
-		rt.runImmediates()
-	}
 	rt.observer.rest()
 	rt.pacing.nesting--
 }

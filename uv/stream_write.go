@@ -52,23 +52,14 @@ func (s *stream) Writev(bufs [][]byte, done func(error)) error {
 // (uv_try_write). A short count, even zero, is not an error. It is zero while
 // earlier writes are queued, and always on a Windows pipe.
 func (s *stream) TryWrite(p []byte) (int, error) {
-	var result int
-	if s.self == &s.handle && s.loop.core.SurelyOwned() && s.canSendDirect(len(p)) { // the usual case, all inlined
-		result = direct.Send(s.socket, p)
-	} else if err := s.checkWrite(len(p)); err != nil {
+	if err := s.checkWrite(len(p)); err != nil {
 		return 0, s.fail("write", err)
-	} else {
-		result = s.sendNow(p)
 	}
-	if result >= 0 {
-		return result, nil
+	sent, err := s.sendNow(p)
+	if err != nil {
+		return 0, s.fail("write", err)
 	}
-	_, err := sentCount(result)
-	return 0, s.fail("write", err)
-}
-
-func (s *stream) canSendDirect(size int) bool {
-	return s.socket > 0 && s.state == handleOpen && s.canSendNow() && !s.writeEnded && 0 < size && size <= MaxBufferSize
+	return sent, nil
 }
 
 // TryWritev is like TryWrite of bufs joined together.
@@ -135,7 +126,7 @@ func (s *stream) write(p []byte, scope *loopcore.Scope, done func(error)) error 
 		s.holdWrite(bytes.Clone(p), scope, done)
 		return nil
 	}
-	sent, err := sentCount(s.sendNow(p))
+	sent, err := s.sendNow(p)
 	if err != nil {
 		return err
 	}
@@ -146,15 +137,15 @@ func (s *stream) write(p []byte, scope *loopcore.Scope, done func(error)) error 
 // gone: otherwise a later write could complete first.
 func (s *stream) canSendNow() bool { return s.phase == streamConnected && s.lastRequest == nil }
 
-// sendNow returns a count or an error code.
-func (s *stream) sendNow(p []byte) int {
+// sendNow sends as much of p as the system takes at once.
+func (s *stream) sendNow(p []byte) (int, error) {
 	switch {
 	case len(p) == 0 || !s.canSendNow():
-		return 0
+		return 0, nil
 	case s.isDirect():
-		return direct.Send(s.socket, p)
+		return sentCount(direct.Send(s.socket, p))
 	}
-	return s.c.TryWrite(p)
+	return sentCount(s.c.TryWrite(p))
 }
 
 func (s *stream) sendNowv(bufs [][]byte, size int) (int, error) {
@@ -164,11 +155,15 @@ func (s *stream) sendNowv(bufs [][]byte, size int) (int, error) {
 	return sentCount(s.c.TryWritev(s.loop.core.Native, bufs))
 }
 
+// sentCount takes a count or an error code. A full socket is not an error.
 func sentCount(result int) (int, error) {
-	if result == cbridge.EAGAIN || direct.Available && (result == cbridge.EINTR || result == cbridge.ENOBUFS) {
+	switch {
+	case result >= 0:
+		return result, nil
+	case result == cbridge.EAGAIN, direct.Available && (result == cbridge.EINTR || result == cbridge.ENOBUFS):
 		return 0, nil
 	}
-	return max(result, 0), errorOf(result)
+	return 0, Errno(result)
 }
 
 // finishWrite completes a write of size bytes, or queues what was not sent.

@@ -16,18 +16,10 @@ func (s *stream) isDirect() bool {
 	return s.socket > 0
 }
 
-// readAll does libuv's reading for it, and goes on after a callback's panic.
+// readAll reads the streams that libuv has found readable, in place of libuv.
 func (l *Loop) readAll(readable []cbridge.ID) {
-	for len(readable) > 0 {
-		l.core.Invoke(nil, func() { l.readEach(&readable) })
-	}
-}
-
-// readEach takes each stream off the list before it reads it.
-func (l *Loop) readEach(readable *[]cbridge.ID) {
 	core, buffer := l.core, l.core.Native.ReadBuffer
-	for _, id := range *readable {
-		*readable = (*readable)[1:]
+	for _, id := range readable {
 		s := &l.table.Get(id).(*TCP).stream
 		for reads := 0; reads < mostReadsAtOnce && s.onRead != nil && s.isDirect(); reads++ {
 			count := direct.Receive(s.socket, buffer)
@@ -45,13 +37,11 @@ func (l *Loop) readEach(readable *[]cbridge.ID) {
 			case count < 0:
 				s.c.ReadStop()
 				s.endReading(Errno(count))
-			case s.scope == nil: // readAll takes a panic, which spares frames
-				f(buffer[:count:count], nil)
 			default:
 				core.Invoke(s.scope, func() { f(buffer[:count:count], nil) })
 			}
 			if count < len(buffer) {
-				break
+				break // the socket is empty
 			}
 		}
 	}

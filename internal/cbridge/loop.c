@@ -82,7 +82,6 @@ int uvgo_loop_free(uintptr_t address) {
 int uvgo_loop_run(uintptr_t loop, int mode) {
   int alive = uv_run((uv_loop_t*)loop, (uv_run_mode)mode);
   uvgo_unpark_listener((uvgo_loop*)loop);
-  ((uvgo_loop*)loop)->clock_lags = 0;
   return alive;
 }
 
@@ -92,12 +91,7 @@ void uvgo_loop_stop(uintptr_t loop) { uv_stop((uv_loop_t*)loop); }
 
 int uvgo_loop_alive(uintptr_t loop) { return uv_loop_alive((uv_loop_t*)loop); }
 
-uint64_t uvgo_loop_now(uintptr_t address) {
-  uvgo_loop* loop = (uvgo_loop*)address;
-  if (loop->clock_lags) uv_update_time(&loop->uv);
-  loop->clock_lags = 0;
-  return uv_now(&loop->uv);
-}
+uint64_t uvgo_loop_now(uintptr_t loop) { return uv_now((uv_loop_t*)loop); }
 
 void uvgo_loop_wake(uintptr_t loop) { uv_async_send(&((uvgo_loop*)loop)->wake); }
 

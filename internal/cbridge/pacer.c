@@ -65,27 +65,4 @@ void uvgo_pacer_arm(uintptr_t address, int64_t milliseconds) {
   }
 }
 
-// Asking the poller would use up an edge-triggered event, which the wake-up is in
-// libuv 1.49.0 and 1.49.1.
-static int is_level_triggered(void) {
-  unsigned version = uv_version();
-  return uvgo_knows_library() && version != 0x013100 && version != 0x013101;
-}
-
-int uvgo_pacer_sole_poller(uintptr_t pacer) {
-  uvgo_loop* loop = (uvgo_loop*)((uvgo_pacer*)pacer)->after.loop;
-  if (loop->is_exposed || loop->has_phase_watchers || !is_level_triggered()) return -1;
-  // The timeout is zero if any callback is due, but also because on_before has hurried.
-  unsigned stopping = loop->uv.stop_flag;
-  loop->uv.stop_flag = 0;
-  int timeout = uv_backend_timeout(&loop->uv);
-  if (timeout < 0) loop->clock_lags = 1;  // no timer needs it
-  if (timeout > 0) {
-    uv_update_time(&loop->uv);
-    timeout = uv_backend_timeout(&loop->uv);
-  }
-  loop->uv.stop_flag = stopping;
-  return timeout == 0 ? -1 : uv_backend_fd(&loop->uv);
-}
-
 void uvgo_bounce(uintptr_t receiver) { uvgoDeliver(receiver, 0, UVGO_ENTER, 0, NULL); }

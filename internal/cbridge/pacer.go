@@ -5,16 +5,11 @@ package cbridge
 #cgo nocallback uvgo_pacer_close
 #cgo nocallback uvgo_pacer_apply
 #cgo nocallback uvgo_pacer_arm
-#cgo nocallback uvgo_pacer_sole_poller
 #include "pacer.h"
 */
 import "C"
 
-import (
-	"unsafe"
-
-	"github.com/uvgo-dev/uvgo/internal/direct"
-)
+import "unsafe"
 
 // A Pacer lets a runtime that keeps timers and immediates in Go steer a loop
 // that it runs with [RunOnce]. Most turns need no call into C for it.
@@ -54,16 +49,6 @@ func (p Pacer) Arm(milliseconds int64) { C.uvgo_pacer_arm(p.address(), C.int64_t
 
 // Armed reports whether the time given to Arm has yet to come.
 func (p Pacer) Armed() bool { return p.c.armed != 0 }
-
-// Quiet is asked during [EventCheck]. It polls without waiting, and reports whether
-// libuv would run no callback before the next EventCheck. False says nothing.
-func (p Pacer) Quiet() bool {
-	if !direct.Available {
-		return false
-	}
-	poller := C.uvgo_pacer_sole_poller(p.address())
-	return poller >= 0 && direct.CountEvents(int32(poller)) == 0
-}
 
 // Bounce calls f through C like [Loop.Enter], but needs no loop. f may call
 // runtime.Goexit.

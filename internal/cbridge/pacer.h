@@ -16,6 +16,4 @@ uvgo_pacer* uvgo_pacer_new(uintptr_t loop);
 void uvgo_pacer_close(uintptr_t pacer);
 void uvgo_pacer_apply(uintptr_t pacer);
 void uvgo_pacer_arm(uintptr_t pacer, int64_t milliseconds);
-// Returns the poller's descriptor if only its events could cause a callback, or -1.
-int uvgo_pacer_sole_poller(uintptr_t pacer);
 void uvgo_bounce(uintptr_t receiver);

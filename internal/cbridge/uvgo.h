@@ -50,17 +50,15 @@ typedef struct {
   uvgo_readable* readable;  // NULL if libuv does all the reading
   char* batch_buffer;  // made when a UDP handle first asks for batches
   int is_exposed;      // a C library may have put handles on the loop
-  int has_phase_watchers;  // a prepare or check handle has been made for a user
   int clock_is_stale;  // until the next poll
-  int clock_lags;      // until it is next read, because the pacer has polled in place of libuv
   int has_listened;
   int reserve_fd;
   uv_stream_t* parked;  // a listener whose descriptor is hidden from libuv
   int parked_fd;
 } uvgo_loop;
 
-// The short cuts in readable.c and pacer.c rely on how libuv works inside. They have
-// been tested on releases up to 1.52, and are not taken on later ones.
+// The short cut in readable.c relies on how libuv works inside. It has been tested
+// on releases up to 1.52, and is not taken on later ones.
 static inline int uvgo_knows_library(void) { return uv_version() < 0x013500; }
 
 // The data field of every handle and request holds its table ID.

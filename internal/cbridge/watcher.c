@@ -28,7 +28,6 @@ static int init(uv_loop_t* loop, int type, void* handle) {
 int uvgo_watcher_new(uintptr_t loop, int type, uintptr_t id, uintptr_t* out) {
   void* handle = uvgo_new(uv_handle_size((uv_handle_type)type), id);
   if (handle == NULL) return UV_ENOMEM;
-  if (type == UV_PREPARE || type == UV_CHECK) ((uvgo_loop*)loop)->has_phase_watchers = 1;
   return uvgo_handle_made(handle, init((uv_loop_t*)loop, type, handle), out);
 }
 

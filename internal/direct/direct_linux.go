@@ -20,14 +20,6 @@ func Receive(fd int32, p []byte) int {
 	return call(syscall.SYS_RECVFROM, fd, unsafe.Pointer(unsafe.SliceData(p)), len(p), syscall.MSG_DONTWAIT)
 }
 
-// Nobody reads these. With room for fewer than libuv asks for, events would change places.
-var peeked [1024]syscall.EpollEvent
-
-// CountEvents is epoll_wait(2) on a level-triggered poller, which keeps its events.
-func CountEvents(poller int32) int {
-	return call(sysEpollWait, poller, unsafe.Pointer(&peeked), len(peeked), 0)
-}
-
 // call makes a system call whose further arguments are zero.
 //
 //go:noescape

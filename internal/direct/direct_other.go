@@ -10,6 +10,3 @@ func Send(int32, []byte) int { panic("unreachable") }
 
 // Receive must not be called here.
 func Receive(int32, []byte) int { panic("unreachable") }
-
-// CountEvents must not be called here.
-func CountEvents(int32) int { panic("unreachable") }

@@ -101,7 +101,7 @@ func (c *Core) Release() {
 
 // Owned reports whether the loop is still open. It panics if the loop is open
 // and the caller is not on its thread.
-func (c *Core) Owned() bool { return c.SurelyOwned() || c.checkOwner() }
+func (c *Core) Owned() bool { return thread.Word() == c.word.Load() || c.checkOwner() }
 
 // SurelyOwned is the part of Owned that can be inlined. False says nothing.
 func (c *Core) SurelyOwned() bool { return thread.Word() == c.word.Load() }

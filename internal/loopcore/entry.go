@@ -78,9 +78,6 @@ func (c *Core) TakePanic() *Panic {
 	return p
 }
 
-// Panicked reports whether TakePanic has something to return.
-func (c *Core) Panicked() bool { return c.panic != nil }
-
 func (c *Core) notePanic(p *Panic) {
 	if p != nil && c.panic == nil {
 		c.panic = p

@@ -13,17 +13,16 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// spin runs one immediate a turn until step returns false. Turns with nothing else
-// in them take a short cut, so it lets some go by first.
+// spin runs one immediate a turn until step returns false. The first turn is zero.
 func spin(t *testing.T, step func(rt *nodeish.Runtime, turn int) bool) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	require.NoError(t, nodeish.Run(ctx, func(rt *nodeish.Runtime) {
-		turn := -10
+		turn := -1
 		var next func()
 		next = func() {
-			if turn++; turn < 0 || step(rt, turn) {
+			if turn++; step(rt, turn) {
 				rt.SetImmediate(next)
 			}
 		}
@@ -93,21 +92,5 @@ func TestAChainOfImmediatesCountsTurnsAndAdvancesTheLoopsClock(t *testing.T) {
 			firstTurn, start = rt.Stats().Turns, rt.Loop().Now()
 		}
 		return assert.Equal(t, firstTurn+uint64(turn), rt.Stats().Turns) && rt.Loop().Now() < start+2*ms
-	})
-}
-
-func TestTheLoopsClockIsCurrentWhenACloseEndsAChainOfImmediates(t *testing.T) {
-	var start time.Duration
-	var began time.Time
-	spin(t, func(rt *nodeish.Runtime, turn int) bool {
-		if turn == 0 {
-			start, began = rt.Loop().Now(), time.Now()
-		}
-		if time.Since(began) < 50*ms {
-			return true
-		}
-		uvtest.Must(uv.NewTimer(rt.Loop())).Close(func() { assert.Greater(t, rt.Loop().Now(), start) })
-		rt.SetImmediate(func() {})
-		return false
 	})
 }

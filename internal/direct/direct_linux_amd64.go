@@ -1,5 +1,0 @@
-package direct
-
-import "syscall"
-
-const sysEpollWait = syscall.SYS_EPOLL_WAIT
