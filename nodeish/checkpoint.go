@@ -6,9 +6,7 @@ import "github.com/uvgo-dev/uvgo/internal/loopcore"
 // (process.nextTick). Ticks that keep adding ticks starve the loop. Once exit
 // listeners have begun, f is dropped.
 func (rt *Runtime) NextTick(f func()) {
-	if rt.core.SurelyOwned() && f != nil && !rt.slowTicks && rt.ticks.hasRoom() { // the usual case, all inlined
-		rt.ticks.put(task{funcJob(f), rt.core.Current})
-	} else if rt.accepts("NextTick", f == nil) {
+	if rt.accepts("NextTick", f == nil) {
 		rt.queueTick(funcJob(f))
 	}
 }
@@ -25,9 +23,7 @@ func (rt *Runtime) queueTick(j job) {
 // QueueMicrotask runs f after the waiting ticks, in one queue with promise
 // handlers (queueMicrotask).
 func (rt *Runtime) QueueMicrotask(f func()) {
-	if rt.core.SurelyOwned() && f != nil && !rt.debug && rt.microtasks.hasRoom() { // as in NextTick
-		rt.microtasks.put(task{funcJob(f), rt.core.Current})
-	} else if rt.accepts("QueueMicrotask", f == nil) {
+	if rt.accepts("QueueMicrotask", f == nil) {
 		rt.microtasks.push(rt.newTask(funcJob(f)))
 	}
 }

@@ -23,12 +23,11 @@ func (rt *Runtime) RunWith(ctx context.Context, f func()) {
 	if ctx == nil {
 		panic(misuse("RunWith", "the context is nil"))
 	}
+	var scope Scope
 	if rt.accepts("RunWith", f == nil) {
-		outer := rt.core.Current
-		rt.core.Current = &loopcore.Scope{Context: ctx, Origin: outer.Origin}
-		defer func() { rt.core.Current = outer }()
+		scope.scope = &loopcore.Scope{Core: rt.core, Context: ctx, Origin: rt.core.Current.Origin}
 	}
-	f()
+	scope.Run(f)
 }
 
 // endOf returns why ctx has ended, or nil.

@@ -13,6 +13,8 @@ import (
 // matches [uv.ErrClosed].
 var ErrClosed error = closedError{}
 
+var errNilListener = misuse("adding a listener", "the function is nil")
+
 type closedError struct{}
 
 func (closedError) Error() string { return "nodeish: the runtime has ended" }

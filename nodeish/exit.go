@@ -1,7 +1,6 @@
 package nodeish
 
 import (
-	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
@@ -13,8 +12,8 @@ const (
 
 // ending is how a runtime ends, and who wants to know.
 type ending struct {
-	monitors, uncaught emit.List[func(error)]
-	beforeExit, exit   emit.List[func(int)]
+	monitors, uncaught Event[error]
+	beforeExit, exit   Event[int]
 
 	code    int
 	codeSet bool
@@ -39,44 +38,31 @@ func (e *ending) result() error {
 	return nil
 }
 
-// listen adds f to a list on behalf of the named method.
-func listen[F any](rt *Runtime, call string, list *emit.List[F], f F, isNil bool) (remove func()) {
-	if !rt.accepts(call, isNil) {
-		return func() {}
-	}
-	drop := list.Add(f)
-	return func() {
-		if rt.core.Owned() {
-			drop()
-		}
-	}
-}
-
 // OnUncaught calls f with each error that nothing else caught, which then no
 // longer ends the runtime ('uncaughtException'). err is a [*PanicError], a
 // [*RejectionError], or what was given to [Runtime.ReportUncaught]. If f panics,
 // the runtime ends with code 7 and without its exit listeners.
 func (rt *Runtime) OnUncaught(f func(err error)) (remove func()) {
-	return listen(rt, "OnUncaught", &rt.ending.uncaught, f, f == nil)
+	return rt.ending.uncaught.On(rt, f)
 }
 
 // OnUncaughtMonitor is like [Runtime.OnUncaught], but f runs first and does not
 // keep the runtime from ending ('uncaughtExceptionMonitor').
 func (rt *Runtime) OnUncaughtMonitor(f func(err error)) (remove func()) {
-	return listen(rt, "OnUncaughtMonitor", &rt.ending.monitors, f, f == nil)
+	return rt.ending.monitors.On(rt, f)
 }
 
 // OnBeforeExit calls f with the exit code each time the loop runs dry
 // ('beforeExit'). If f leaves work that keeps the loop alive, the loop goes on.
 func (rt *Runtime) OnBeforeExit(f func(code int)) (remove func()) {
-	return listen(rt, "OnBeforeExit", &rt.ending.beforeExit, f, f == nil)
+	return rt.ending.beforeExit.On(rt, f)
 }
 
 // OnExit calls f with the exit code when the runtime ends ('exit'). f may still
 // change the code. Nothing that it schedules runs, except microtasks if the loop
 // ran dry.
 func (rt *Runtime) OnExit(f func(code int)) (remove func()) {
-	return listen(rt, "OnExit", &rt.ending.exit, f, f == nil)
+	return rt.ending.exit.On(rt, f)
 }
 
 // Exit ends the runtime with the given code. Unlike process.exit it returns: the
@@ -156,6 +142,16 @@ func (rt *Runtime) failListener(err error) {
 	e.code, e.fatal = codeListenerFailed, joinErrors(e.fatal, err)
 }
 
+// Try calls f at once, and returns its panic as a [*PanicError], or else nil. A
+// module puts it around a user's function that must not unwind the module's own.
+func (rt *Runtime) Try(f func()) error {
+	rt.accepts("Try", f == nil)
+	if p := loopcore.Protect(f); p != nil {
+		return (*PanicError)(p)
+	}
+	return nil
+}
+
 func (rt *Runtime) throw(p *loopcore.Panic) { rt.ReportUncaught((*PanicError)(p)) }
 
 // guard calls f, and reports its panic as an uncaught error.
@@ -168,8 +164,8 @@ func (rt *Runtime) guard(f func()) (returned bool) {
 }
 
 // notify calls listeners until one of them ends the runtime.
-func notify[T any](rt *Runtime, list *emit.List[func(T)], value T) {
-	for f := range list.All() {
+func notify[T any](rt *Runtime, event *Event[T], value T) {
+	for f := range event.All() {
 		if rt.halted {
 			return
 		}

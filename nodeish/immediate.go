@@ -29,14 +29,11 @@ type immediateQueue struct {
 // SetImmediate runs f in the next check phase, which follows the poll for I/O
 // (setImmediate). One that is set during a check phase waits for the next turn.
 func (rt *Runtime) SetImmediate(f func()) Immediate {
-	if (!rt.core.SurelyOwned() || f == nil) && !rt.accepts("SetImmediate", f == nil) {
+	if !rt.accepts("SetImmediate", f == nil) {
 		return Immediate{}
 	}
 	q := &rt.immediates
-	if !q.hasRoom() {
-		q.grow()
-	}
-	q.put(immediateSlot{f, rt.capture(), true})
+	q.push(immediateSlot{f, rt.capture(), true})
 	q.referenced++
 	return Immediate{rt, q.tail - 1}
 }

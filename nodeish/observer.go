@@ -128,7 +128,7 @@ func (o *observer) stamp() *loopcore.Scope {
 	if o.trace != nil {
 		origin.At = o.trace.Now()
 	}
-	return &loopcore.Scope{Context: o.core.Current.Context, Origin: origin}
+	return &loopcore.Scope{Core: o.core, Context: o.core.Current.Context, Origin: origin}
 }
 
 // observedMicrotask is kept out of line so that newTask is inlined.

@@ -39,19 +39,12 @@ const (
 
 func (q *ring[T]) empty() bool { return q.head == q.tail }
 
-func (q *ring[T]) hasRoom() bool { return q.tail-q.head < uint64(len(q.slots)) }
-
 func (q *ring[T]) at(position uint64) *T { return &q.slots[position&uint64(len(q.slots)-1)] }
 
 func (q *ring[T]) push(item T) {
-	if !q.hasRoom() {
+	if q.tail-q.head == uint64(len(q.slots)) {
 		q.grow()
 	}
-	q.put(item)
-}
-
-// put is the part of push that can be inlined. It needs room.
-func (q *ring[T]) put(item T) {
 	q.slots[q.tail&uint64(len(q.slots)-1)] = item
 	q.tail++
 }

@@ -3,7 +3,6 @@ package nodeish
 import (
 	"slices"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
@@ -11,7 +10,7 @@ import (
 type rejections struct {
 	pending                []rejection // may have been handled since
 	handledLate            []*RejectionError
-	onUnhandled, onHandled emit.List[func(*RejectionError)]
+	onUnhandled, onHandled Event[*RejectionError]
 }
 
 type rejection struct {
@@ -24,13 +23,13 @@ type rejection struct {
 // handler by the end of the checkpoint ('unhandledRejection'). With no such
 // listener, the rejection is an uncaught error.
 func (rt *Runtime) OnUnhandledRejection(f func(*RejectionError)) (remove func()) {
-	return listen(rt, "OnUnhandledRejection", &rt.rejections.onUnhandled, f, f == nil)
+	return rt.rejections.onUnhandled.On(rt, f)
 }
 
 // OnRejectionHandled calls f when a promise that was reported as unhandled gains
 // a handler, with the same value as that report ('rejectionHandled').
 func (rt *Runtime) OnRejectionHandled(f func(*RejectionError)) (remove func()) {
-	return listen(rt, "OnRejectionHandled", &rt.rejections.onHandled, f, f == nil)
+	return rt.rejections.onHandled.On(rt, f)
 }
 
 func (r *rejections) waiting() bool { return len(r.pending) > 0 || len(r.handledLate) > 0 }

@@ -44,6 +44,7 @@ type Runtime struct {
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 	meter  meter
+	locals map[any]any // from each *Local[T] to its *T
 }
 
 // An Option changes how [Run] works.
@@ -124,6 +125,7 @@ func newRuntime(ctx context.Context, config runconfig.Config) (*Runtime, error) 
 		core: core, loop: loop, clock: config.Clock,
 		cancellable: ctx.Done() != nil,
 		done:        make(chan struct{}),
+		locals:      map[any]any{},
 		watches:     map[<-chan struct{}]*watchGroup{},
 		timers:      timerLists{byDuration: map[millis]*timerList{}, wakeUp: never},
 		pacing:      pacing{pacer: pacer},
@@ -135,7 +137,7 @@ func newRuntime(ctx context.Context, config runconfig.Config) (*Runtime, error) 
 		rt.clock = &clock
 	}
 	rt.ctx, rt.cancel = context.WithCancelCause(ctx)
-	core.Root = &loopcore.Scope{Context: rt.ctx}
+	core.Root = &loopcore.Scope{Core: core, Context: rt.ctx}
 	core.Current, core.Hook = core.Root, (*hook)(rt)
 	rt.observe(config)
 	rt.meter.begin(core.Native)
@@ -170,6 +172,16 @@ func (rt *Runtime) close() error {
 // closes it. Any goroutine may call Loop.
 func (rt *Runtime) Loop() *uv.Loop { return rt.loop }
 
+// Closed reports whether the runtime has ended and closed its loop, or is nil. If
+// it has not and the caller is another goroutine, Closed panics as any other call
+// would. So a module begins each of its methods with it.
+func (rt *Runtime) Closed() bool { return rt == nil || !rt.core.Owned() }
+
+// IsCurrent reports whether the caller may use the runtime, since that is open and
+// the caller is on its loop. Any goroutine may call it, to choose between a direct
+// call and [Runtime.Post].
+func (rt *Runtime) IsCurrent() bool { return rt.core.OnOwner() }
+
 // Now returns the present time on the clock that drives the timers.
 func (rt *Runtime) Now() time.Time {
 	rt.core.Owned()
@@ -199,5 +211,5 @@ func (rt *Runtime) accepts(call string, functionIsNil bool) bool {
 	if functionIsNil {
 		panic(misuse(call, "the function is nil"))
 	}
-	return rt.core.SurelyOwned() || rt.core.Owned()
+	return rt.core.Owned()
 }

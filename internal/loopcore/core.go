@@ -33,7 +33,6 @@ type Core struct {
 	entered func()
 	panic   *Panic
 	yielder yielder
-	locals  map[any]any
 }
 
 // Events is package uv's side of the entry from C.

@@ -9,6 +9,7 @@ import (
 // A Scope is what a callback inherits from the code that scheduled it. It is
 // immutable and shared, so carrying one costs a pointer.
 type Scope struct {
+	Core    *Core
 	Context context.Context
 	Origin  *Origin // nil unless the runtime is being debugged
 }

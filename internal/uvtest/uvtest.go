@@ -51,6 +51,13 @@ func leaks(loop *uv.Loop) []string {
 	return names
 }
 
+// Resources returns the handles, requests and files that are on the loop, whether or
+// not they keep it alive.
+func Resources(loop *uv.Loop) []Resource { return loopcore.Of(loop).Driver.Resources() }
+
+// A Resource describes something that is open or pending on a loop.
+type Resource = loopcore.Resource
+
 // Must unwraps a constructor's results, and panics if it failed.
 func Must[T any](value T, err error) T {
 	if err != nil {

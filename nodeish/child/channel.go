@@ -8,9 +8,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -42,9 +39,9 @@ type Channel[S, R any] struct {
 	reading, closing bool
 	dropping         bool // Disconnect has been called
 
-	onMessage    emit.List[func(Message[R])]
-	onError      emit.List[func(error)]
-	onDisconnect emit.List[func()]
+	onMessage    nodeish.Event[Message[R]]
+	onError      nodeish.Event[error]
+	onDisconnect nodeish.Event[nodeish.Void]
 }
 
 // pipeChannel is the part of a channel that its process sees.
@@ -151,7 +148,7 @@ func (c *Channel[S, R]) received(p []byte, err error) {
 func (c *Channel[S, R]) broke(err error) {
 	c.close()
 	if !meansGone(err) {
-		c.rt.NextTick(func() { flow.EmitError(c.rt, &c.onError, err) })
+		c.rt.NextTick(func() { c.emitError(err) })
 	}
 }
 
@@ -169,21 +166,19 @@ func (c *Channel[S, R]) deliver() {
 	if err := json.Unmarshal(next.body(), &m.Value); err != nil {
 		next.discard()
 		c.rt.NextTick(c.deliver)
-		flow.EmitError(c.rt, &c.onError, fmt.Errorf("child: decode a message: %w", err))
+		c.emitError(fmt.Errorf("child: decode a message: %w", err))
 		return
 	}
 	if next.lost == nil {
 		m.Handle = next.handle
 	} else {
-		flow.EmitError(c.rt, &c.onError, fmt.Errorf("child: a message's handle was lost: %w", next.lost))
+		c.emitError(fmt.Errorf("child: a message's handle was lost: %w", next.lost))
 	}
 	if len(c.receivers) > 0 {
 		c.receivers[0].Settle(m, nil)
 		c.receivers = c.receivers[1:]
 	}
-	for f := range c.onMessage.All() {
-		f(m)
-	}
+	c.onMessage.Emit(m)
 }
 
 // demandChanged brings reading and the loop's life into line with who is waiting.
@@ -235,12 +230,12 @@ func (c *Channel[S, R]) deliverSoon(most int) {
 }
 
 // Connected reports whether messages can still be sent.
-func (c *Channel[S, R]) Connected() bool { return loopcore.Of(c.rt.Loop()).Owned() && !c.closing }
+func (c *Channel[S, R]) Connected() bool { return !c.rt.Closed() && !c.closing }
 
 // Disconnect closes the channel once what was sent has gone, and drops the
 // messages that wait. Both sides then get the disconnect event. It may be called twice.
 func (c *Channel[S, R]) Disconnect() {
-	if !loopcore.Of(c.rt.Loop()).Owned() {
+	if c.rt.Closed() {
 		return
 	}
 	c.closing, c.dropping = true, true
@@ -264,7 +259,7 @@ func (c *Channel[S, R]) close() {
 		c.pipe.ended = true
 		c.demandChanged()
 		defer c.ended()
-		flow.Emit(&c.onDisconnect)
+		c.onDisconnect.Emit(nodeish.Void{})
 	})
 }
 
@@ -277,7 +272,7 @@ func (c *Channel[S, R]) Unref() { c.pipe.setRef(false) }
 
 // OnMessage calls f with each message, those that have been waiting too.
 func (c *Channel[S, R]) OnMessage(f func(Message[R])) (remove func()) {
-	remove = c.tracked(flow.Listen(c.rt, &c.onMessage, f, f == nil))
+	remove = c.tracked(c.onMessage.On(c.rt, f))
 	c.deliverSoon(len(c.inbox))
 	return remove
 }
@@ -285,7 +280,7 @@ func (c *Channel[S, R]) OnMessage(f func(Message[R])) (remove func()) {
 // OnDisconnect calls f once the channel has closed, from either side or because
 // the other process has ended. It follows the last message.
 func (c *Channel[S, R]) OnDisconnect(f func()) (remove func()) {
-	return c.tracked(flow.Listen(c.rt, &c.onDisconnect, f, f == nil))
+	return c.tracked(c.onDisconnect.Notify(c.rt, f))
 }
 
 func (c *Channel[S, R]) tracked(remove func()) func() {
@@ -300,5 +295,11 @@ func (c *Channel[S, R]) tracked(remove func()) func() {
 // handle is lost for want of descriptors, and it comes without; or when reading
 // fails, which disconnects. With no listener the error is uncaught.
 func (c *Channel[S, R]) OnError(f func(err error)) (remove func()) {
-	return flow.Listen(c.rt, &c.onError, f, f == nil)
+	return c.onError.On(c.rt, f)
+}
+
+func (c *Channel[S, R]) emitError(err error) {
+	if !c.onError.Emit(err) {
+		c.rt.ReportUncaught(err)
+	}
 }

@@ -13,9 +13,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
@@ -38,7 +35,7 @@ type Process struct {
 	exited, closed bool
 	waiters        []*nodeish.Operation[uv.ExitStatus]
 
-	onExit, onClose emit.List[func(uv.ExitStatus)]
+	onExit, onClose nodeish.Event[uv.ExitStatus]
 }
 
 // Spawn starts the program args[0], with the other args as its arguments. A name
@@ -112,9 +109,7 @@ func (p *Process) exit(status uv.ExitStatus) {
 		}
 	}
 	defer p.closeIfDone()
-	for f := range p.onExit.All() {
-		f(status)
-	}
+	p.onExit.Emit(status)
 }
 
 func (p *Process) done() bool {
@@ -141,13 +136,11 @@ func (p *Process) close() {
 		op.Settle(p.status, nil)
 	}
 	p.waiters = nil
-	for f := range p.onClose.All() {
-		f(p.status)
-	}
+	p.onClose.Emit(p.status)
 }
 
 // owned reports whether the runtime is open, and panics on a foreign goroutine.
-func (p *Process) owned() bool { return loopcore.Of(p.rt.Loop()).Owned() }
+func (p *Process) owned() bool { return !p.rt.Closed() }
 
 // PID returns the child's process id, even after it has exited.
 func (p *Process) PID() int { return p.handle.PID() }
@@ -224,12 +217,12 @@ func (p *Process) setRef(set func(uv.Handle), referenced bool) {
 
 // OnExit calls f when the child has ended. More output may still come.
 func (p *Process) OnExit(f func(uv.ExitStatus)) (remove func()) {
-	return flow.Listen(p.rt, &p.onExit, f, f == nil)
+	return p.onExit.On(p.rt, f)
 }
 
 // OnClose calls f after the exit event, once all output and messages have
 // arrived. It waits for an output stream that is paused, and for other processes
 // that have inherited the child's output.
 func (p *Process) OnClose(f func(uv.ExitStatus)) (remove func()) {
-	return flow.Listen(p.rt, &p.onClose, f, f == nil)
+	return p.onClose.On(p.rt, f)
 }

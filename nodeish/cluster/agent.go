@@ -4,11 +4,8 @@ import (
 	"context"
 	"net/netip"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
-	"github.com/uvgo-dev/uvgo/internal/share"
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -20,25 +17,25 @@ type agent struct {
 
 	standIns   map[int]*standIn
 	lastServer int
-	servers    map[share.Server]struct{}
+	servers    map[*nodenet.Server]struct{}
 	stopping   bool
-	onStop     emit.List[func()]
+	onStop     nodeish.Event[nodeish.Void]
 }
 
+var agents nodeish.Local[agent]
+
 func agentOf(rt *nodeish.Runtime) *agent {
-	core := loopcore.Of(rt.Loop())
-	if !core.Owned() {
-		return &agent{}
+	a := agents.Get(rt)
+	if a.rt == nil {
+		*a = agent{rt: rt, standIns: map[int]*standIn{}, servers: map[*nodenet.Server]struct{}{}}
 	}
-	return loopcore.Local(core, func() *agent {
-		return &agent{rt: rt, standIns: map[int]*standIn{}, servers: map[share.Server]struct{}{}}
-	})
+	return a
 }
 
 func startAgent(rt *nodeish.Runtime, id int, send func(message)) *agent {
 	a := agentOf(rt)
 	a.id, a.send = id, send
-	*share.Of(loopcore.Of(rt.Loop())) = share.Hooks{Listen: a.listen, Listening: a.track}
+	nodenet.SetProvider(rt, nodenet.Provider{Listen: a.listen, Listening: a.track})
 	return a
 }
 
@@ -49,10 +46,10 @@ func WorkerID(rt *nodeish.Runtime) int { return agentOf(rt).id }
 // servers' Close. The worker ends once nothing keeps its loop alive, so f should end
 // what else does, such as intervals and connections that would stay for ever.
 func OnStop(rt *nodeish.Runtime, f func()) (remove func()) {
-	return flow.Listen(rt, &agentOf(rt).onStop, f, f == nil)
+	return agentOf(rt).onStop.Notify(rt, f)
 }
 
-func (a *agent) track(server share.Server, _ share.Listener) {
+func (a *agent) track(server *nodenet.Server, _ nodenet.Listener) {
 	a.servers[server] = struct{}{}
 	server.OnClosing(func() { delete(a.servers, server) })
 	if a.stopping {
@@ -71,10 +68,10 @@ func (a *agent) stop() {
 	for server := range a.servers {
 		server.Close()
 	}
-	flow.Emit(&a.onStop)
+	a.onStop.Emit(nodeish.Void{})
 }
 
-func (a *agent) listen(request share.Request, accept func(uv.Stream), done func(share.Listener, error)) {
+func (a *agent) listen(request nodenet.ListenRequest, accept func(uv.Stream), done func(nodenet.Listener, error)) {
 	a.lastServer++
 	s := &standIn{agent: a, id: a.lastServer, ctx: a.rt.Context(), accept: accept, done: done}
 	a.standIns[s.id] = s
@@ -123,12 +120,12 @@ type standIn struct {
 	ctx     context.Context
 	addr    netip.AddrPort
 	accept  func(uv.Stream)
-	done    func(share.Listener, error)
+	done    func(nodenet.Listener, error)
 	release func() // nil unless it keeps the loop alive
 }
 
 func (s *standIn) LocalAddr() (netip.AddrPort, error) {
-	if !loopcore.Of(s.agent.rt.Loop()).Owned() {
+	if s.agent.rt.Closed() {
 		return netip.AddrPort{}, nodeish.ErrClosed
 	}
 	return s.addr, nil

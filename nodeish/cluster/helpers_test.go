@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/internal/nodetrace"
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
@@ -163,8 +162,8 @@ func launch(t *testing.T, options cluster.Options, plan ...string) *rig {
 	return r
 }
 
-func stillOpen(rt *nodeish.Runtime) []loopcore.Resource {
-	return slices.DeleteFunc(loopcore.Of(rt.Loop()).Driver.Resources(), func(r loopcore.Resource) bool { return r.Dismissed })
+func stillOpen(rt *nodeish.Runtime) []uvtest.Resource {
+	return slices.DeleteFunc(uvtest.Resources(rt.Loop()), func(r uvtest.Resource) bool { return r.Dismissed })
 }
 
 // start returns once every worker serves.

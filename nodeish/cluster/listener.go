@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/uvgo-dev/uvgo/internal/share"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/uv"
@@ -23,7 +22,7 @@ const (
 // open while workers are being replaced, so connections wait and a free port is kept.
 type listener struct {
 	primary *Primary
-	request share.Request
+	request nodenet.ListenRequest
 	server  *nodenet.Server
 	members []member // the first has the next turn
 	asking  []member // those that wait for the bind
@@ -39,7 +38,7 @@ type member struct {
 
 // share answers a worker's Listen. Its second for one address gets a second listener,
 // which for port 0 is another port, and otherwise fails as it should.
-func (p *Primary) share(w *Worker, server int, request share.Request) {
+func (p *Primary) share(w *Worker, server int, request nodenet.ListenRequest) {
 	switch {
 	case w.stopping:
 		member{w, server}.dismiss()
@@ -74,7 +73,7 @@ func (m member) refuse(err error) {
 	m.worker.link.send(message{Kind: listenResult, Server: m.server, Err: toRemote(err)})
 }
 
-func newListener(p *Primary, request share.Request) *listener {
+func newListener(p *Primary, request nodenet.ListenRequest) *listener {
 	l := &listener{primary: p, request: request}
 	l.server = nodenet.NewServer(p.rt, nodenet.ServerOptions{Backlog: request.Backlog, Bind: request.Bind, Handoff: l.accepted}, nil)
 	l.server.OnError(p.report)

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"net/netip"
 
-	"github.com/uvgo-dev/uvgo/internal/share"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -28,11 +28,11 @@ const (
 
 type message struct {
 	Kind    kind
-	Server  int            `json:",omitzero"` // numbered by the worker
-	Conn    int            `json:",omitzero"` // numbered by the primary
-	Request *share.Request `json:",omitzero"`
-	Addr    netip.AddrPort `json:",omitzero"`
-	Err     *remoteError   `json:",omitzero"`
+	Server  int                    `json:",omitzero"` // numbered by the worker
+	Conn    int                    `json:",omitzero"` // numbered by the primary
+	Request *nodenet.ListenRequest `json:",omitzero"`
+	Addr    netip.AddrPort         `json:",omitzero"`
+	Err     *remoteError           `json:",omitzero"`
 }
 
 // A remoteError keeps an error's text and code across processes.

@@ -12,9 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -41,10 +38,15 @@ type Primary struct {
 	solo                 *solo // nil if there are workers
 	err                  error // for Run to return
 
-	onStart     emit.List[func(*Worker)]
-	onExit      emit.List[func(*Worker, error)]
-	onListening emit.List[func(string)]
-	onError     emit.List[func(error)]
+	onStart     nodeish.Event[*Worker]
+	onExit      nodeish.Event[workerExit]
+	onListening nodeish.Event[string]
+	onError     nodeish.Event[error]
+}
+
+type workerExit struct {
+	worker *Worker
+	err    error
 }
 
 // A slot is a place for one worker, which a succession of them fills.
@@ -121,7 +123,7 @@ func (p *Primary) watchSignals() {
 }
 
 // owned reports whether the runtime is open, and panics on a foreign goroutine.
-func (p *Primary) owned() bool { return loopcore.Of(p.rt.Loop()).Owned() }
+func (p *Primary) owned() bool { return !p.rt.Closed() }
 
 // within keeps a caller's short-lived context from sticking to a worker.
 func (p *Primary) within(f func()) { p.rt.RunWith(p.ctx, f) }
@@ -140,9 +142,7 @@ func (p *Primary) launch(s *slot) (*Worker, error) {
 	}
 	p.workers = append(p.workers, w)
 	p.rt.NextTick(func() {
-		for f := range p.onStart.All() {
-			f(w)
-		}
+		p.onStart.Emit(w)
 	})
 	return w, nil
 }
@@ -200,9 +200,7 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 	if err != nil && !p.stopping && w.progress == nil { // else Run or Restart reports it
 		p.report(err)
 	}
-	for f := range p.onExit.All() {
-		f(w, err)
-	}
+	p.onExit.Emit(workerExit{w, err})
 	p.announce()
 }
 
@@ -225,18 +223,14 @@ func (p *Primary) announce() {
 }
 
 func (p *Primary) emitListening(address string) {
-	for f := range p.onListening.All() {
-		f(address)
-	}
+	p.onListening.Emit(address)
 }
 
 func (p *Primary) report(err error) {
 	if p.onError.Len() == 0 {
 		log.Print(err)
 	}
-	for f := range p.onError.All() {
-		f(err)
-	}
+	p.onError.Emit(err)
 }
 
 // Stop shuts the cluster down gracefully (disconnect). It stops accepting, hands out
@@ -286,23 +280,26 @@ func (p *Primary) Workers() []*Worker {
 
 // OnStart calls f with each worker that has been started ('fork').
 func (p *Primary) OnStart(f func(*Worker)) (remove func()) {
-	return flow.Listen(p.rt, &p.onStart, f, f == nil)
+	return p.onStart.On(p.rt, f)
 }
 
 // OnExit calls f with each worker that has ended, and its error if it failed.
 func (p *Primary) OnExit(f func(w *Worker, err error)) (remove func()) {
-	return flow.Listen(p.rt, &p.onExit, f, f == nil)
+	if f == nil {
+		panic(errors.New("cluster: the listener is nil"))
+	}
+	return p.onExit.On(p.rt, func(e workerExit) { f(e.worker, e.err) })
 }
 
 // OnListening calls f once for each shared address, when every worker listens on it.
 // The address is "host:port", with the port that was chosen, or a pipe's path.
 func (p *Primary) OnListening(f func(address string)) (remove func()) {
-	return flow.Listen(p.rt, &p.onListening, f, f == nil)
+	return p.onListening.On(p.rt, f)
 }
 
 // OnError calls f with each failure that the cluster outlives: a worker that died or
 // could not be replaced, a failed accept, or a restart by SIGHUP that was given up.
 // With no listener it goes to package log.
 func (p *Primary) OnError(f func(err error)) (remove func()) {
-	return flow.Listen(p.rt, &p.onError, f, f == nil)
+	return p.onError.On(p.rt, f)
 }

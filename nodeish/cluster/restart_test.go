@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/internal/nodetrace"
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
@@ -84,7 +83,7 @@ func TestAFailedRestartKeepsTheOldWorkers(t *testing.T) {
 			}
 			assert.Greater(t, next(r, r.exits).id, 2)
 			assert.NoError(t, r.do(func(p *cluster.Primary) error {
-				listeners := slices.DeleteFunc(stillOpen(p.Runtime()), func(r loopcore.Resource) bool { return r.Kind != "tcp" })
+				listeners := slices.DeleteFunc(stillOpen(p.Runtime()), func(r uvtest.Resource) bool { return r.Kind != "tcp" })
 				assert.Len(t, listeners, 1, "a successor's address is still open")
 				return nil
 			}))

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
-	"github.com/uvgo-dev/uvgo/internal/share"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -15,16 +14,16 @@ type solo struct{ primary *Primary }
 
 func (s *solo) start() {
 	p := s.primary
-	share.Of(loopcore.Of(p.rt.Loop())).Listening = func(server share.Server, listener share.Listener) {
+	nodenet.SetProvider(p.rt, nodenet.Provider{Listening: func(server *nodenet.Server, listener nodenet.Listener) {
 		agentOf(p.rt).track(server, listener)
 		if address, ok := addressOf(listener); ok {
 			p.rt.NextTick(func() { p.emitListening(address) })
 		}
-	}
+	}})
 	p.job.main(p.rt)
 }
 
-func addressOf(listener share.Listener) (address string, ok bool) {
+func addressOf(listener nodenet.Listener) (address string, ok bool) {
 	switch l := listener.(type) {
 	case *uv.TCP:
 		addr, err := l.LocalAddr()

@@ -36,13 +36,13 @@ func (l *Loop) followRuntime() {
 
 // running reports whether callbacks may still run.
 func (l *Loop) running() bool {
-	return l.core.Root.Context.Err() == nil && l.rt.ReportUncaught(nil)
+	return l.rt.RootScope().Context().Err() == nil && l.rt.ReportUncaught(nil)
 }
 
 // interruptOnCancel stops the script when grace has passed since Run's context ended.
 func (l *Loop) interruptOnCancel(grace time.Duration) {
 	unwanted, finished := make(chan struct{}), make(chan struct{})
-	stop := context.AfterFunc(l.core.Root.Context, func() {
+	stop := context.AfterFunc(l.rt.RootScope().Context(), func() {
 		defer close(finished)
 		select {
 		case <-time.After(grace):

@@ -6,7 +6,6 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -38,8 +37,8 @@ func (l *Loop) holdJobs() {
 		for open {
 			parked = false
 			var err error
-			if p := loopcore.Protect(func() { _, err = hold(nil, park) }); p != nil {
-				err = (*nodeish.PanicError)(p)
+			if panicked := l.rt.Try(func() { _, err = hold(nil, park) }); panicked != nil {
+				err = panicked
 			}
 			if j.failure == nil {
 				j.failure = err
@@ -86,13 +85,13 @@ func (e *engine) Close() {
 // contextTracker gives a promise job the context of the code that asked for it.
 type contextTracker Loop
 
-func (t *contextTracker) Grab() any { return t.core.Current }
+func (t *contextTracker) Grab() any { return t.rt.Scope() }
 
 func (t *contextTracker) Resumed(scope any) {
 	if !t.rt.ReportUncaught(nil) { // Go code in an earlier job has ended the runtime
 		t.vm.Interrupt(errEnded)
 	}
-	t.core.Current = scope.(*loopcore.Scope)
+	scope.(nodeish.Scope).Restore()
 }
 
-func (t *contextTracker) Exited() { t.core.Current = t.core.Root }
+func (t *contextTracker) Exited() { t.rt.RootScope().Restore() }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -39,9 +38,8 @@ type Config struct {
 // runtime's loop only; other goroutines reach it through [nodeish.Call] or
 // [nodeish.Runtime.Post].
 type Loop struct {
-	rt   *nodeish.Runtime
-	core *loopcore.Core
-	vm   *goja.Runtime
+	rt *nodeish.Runtime
+	vm *goja.Runtime
 	// hooks are the functions through which Go calls the JavaScript in lib.
 	hooks      *goja.Object
 	jobs       jobs
@@ -54,7 +52,7 @@ type Loop struct {
 // New makes a goja runtime with Node's globals, and joins it to rt until rt ends.
 // It panics if rt already has an engine.
 func New(rt *nodeish.Runtime, config Config) *Loop {
-	l := &Loop{rt: rt, core: loopcore.Of(rt.Loop()), vm: goja.New(), sources: map[string]sourceFile{}}
+	l := &Loop{rt: rt, vm: goja.New(), sources: map[string]sourceFile{}}
 	rt.SetEngine((*engine)(l))
 	l.vm.SetMaxCallStackSize(maxCallDepth)
 	l.vm.SetPromiseRejectionTracker(l.trackRejection)
@@ -71,14 +69,14 @@ func New(rt *nodeish.Runtime, config Config) *Loop {
 // rejection tracker or its async context tracker, and do not Await in a Go
 // function that JavaScript has called.
 func (l *Loop) VM() *goja.Runtime {
-	l.core.Owned()
+	l.rt.Closed() // panics on another goroutine
 	return l.vm
 }
 
 // RunFile runs a CommonJS module, which becomes require.main if it is the first.
 // It throws as [Loop.Call] does, also if the file is missing or malformed.
 func (l *Loop) RunFile(path string) {
-	if !l.core.Owned() {
+	if l.rt.Closed() {
 		return
 	}
 	absolute, err := filepath.Abs(path)
@@ -92,7 +90,7 @@ func (l *Loop) RunFile(path string) {
 // statement. name appears in stack traces, and require starts from its folder. It
 // throws as [Loop.Call] does.
 func (l *Loop) RunScript(name, source string) goja.Value {
-	if !l.core.Owned() {
+	if l.rt.Closed() {
 		return goja.Undefined()
 	}
 	return l.result(l.evaluate(name, sourceFile{text: plainSource(source)}))
@@ -103,7 +101,7 @@ func (l *Loop) RunScript(name, source string) goja.Value {
 // treats as Node treats a throw from that callback. If the function ends the
 // runtime, or the runtime has ended, Call returns undefined.
 func (l *Loop) Call(function goja.Value, args ...goja.Value) goja.Value {
-	if !l.core.Owned() {
+	if l.rt.Closed() {
 		return goja.Undefined()
 	}
 	f, ok := goja.AssertFunction(function)

@@ -33,7 +33,7 @@ func (l *Loop) Register(name string, load require.ModuleLoader) {
 	if load == nil {
 		panic(errors.New("gojaloop: Register: the loader is nil"))
 	}
-	l.core.Owned()
+	l.rt.Closed() // panics on another goroutine
 	l.modules.registry.RegisterNativeModule(strings.TrimPrefix(name, require.NodePrefix), load)
 }
 

@@ -3,7 +3,6 @@ package gojaloop
 import (
 	"github.com/dop251/goja"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -11,7 +10,7 @@ import (
 type rejections struct {
 	pending []*goja.Promise // in order of rejection; some have been handled since
 	// unreported holds those that are neither handled nor reported yet.
-	unreported  map[*goja.Promise]*loopcore.Scope
+	unreported  map[*goja.Promise]nodeish.Scope
 	handledLate []*goja.Promise
 }
 
@@ -19,9 +18,9 @@ func (l *Loop) trackRejection(p *goja.Promise, operation goja.PromiseRejectionOp
 	r := &l.rejections
 	if operation == goja.PromiseRejectionReject {
 		if r.unreported == nil {
-			r.unreported = map[*goja.Promise]*loopcore.Scope{}
+			r.unreported = map[*goja.Promise]nodeish.Scope{}
 		}
-		r.pending, r.unreported[p] = append(r.pending, p), l.core.Current
+		r.pending, r.unreported[p] = append(r.pending, p), l.rt.Scope()
 		return
 	}
 	if _, inTime := r.unreported[p]; !inTime {
@@ -49,7 +48,7 @@ func (l *Loop) reportRejections() (reported bool) {
 	// The list is fixed before the first listener runs, which may handle the rest.
 	type rejection struct {
 		promise *goja.Promise
-		scope   *loopcore.Scope
+		scope   nodeish.Scope
 	}
 	var taken []rejection
 	for _, p := range r.pending {
@@ -69,7 +68,7 @@ func (l *Loop) reportRejections() (reported bool) {
 		each := taken[0]
 		taken = taken[1:]
 		delete(r.unreported, each.promise)
-		l.core.Current = each.scope
+		each.scope.Restore()
 		unheard := l.callHook("unhandledRejection", each.promise.Result(), l.vm.ToValue(each.promise))
 		if !goja.IsUndefined(unheard) {
 			l.rt.ReportUncaught(&nodeish.RejectionError{Err: l.newError(unheard, nil), Promise: each.promise})

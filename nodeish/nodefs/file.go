@@ -7,7 +7,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -119,7 +118,7 @@ func (f *File) Sync() *nodeish.Promise[nodeish.Void] { return action(f.rt, f.fil
 // reject with [fs.ErrClosed]. It ignores the context, so it is safe to defer. Every
 // call returns the same promise.
 func (f *File) Close() *nodeish.Promise[nodeish.Void] {
-	if !loopcore.Of(f.rt.Loop()).Owned() {
+	if f.rt.Closed() {
 		return nodeish.Rejected[nodeish.Void](f.rt, nodeish.ErrClosed)
 	}
 	if f.closed == nil {

@@ -1,7 +1,6 @@
 package nodefs
 
 import (
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -20,7 +19,7 @@ func request[T any](rt *nodeish.Runtime, discard func(T), start func(done func(T
 			var zero T
 			op.Settle(zero, err)
 		}
-		if core := loopcore.Of(rt.Loop()); core.Current != core.Root { // or nothing can cancel it
+		if rt.Context() != rt.RootScope().Context() { // or nothing can cancel it
 			op.OnCancel(func() { req.Cancel() })
 		}
 	}

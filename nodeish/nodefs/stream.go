@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 	"github.com/uvgo-dev/uvgo/uv"
@@ -22,7 +20,7 @@ type streamFile struct {
 	keepOpen bool
 	opening  bool
 	waiting  func() // runs once opening has ended
-	onOpen   emit.List[func()]
+	onOpen   nodeish.Event[nodeish.Void]
 }
 
 // open ignores the context, as a socket does: a stream ends by Destroy.
@@ -39,7 +37,7 @@ func (s *streamFile) open(path string, flag int, perm fs.FileMode) {
 			rt.NextTick(s.waiting)
 		}
 		if err == nil {
-			flow.Emit(&s.onOpen)
+			s.onOpen.Emit(nodeish.Void{})
 		}
 	})
 	if s.opening = err == nil; err != nil {
@@ -170,7 +168,7 @@ func (s *ReadStream) take(n int) []byte {
 
 // OnOpen calls f once [NewReadStream] has opened the file.
 func (s *ReadStream) OnOpen(f func()) (remove func()) {
-	return flow.Listen(s.Runtime(), &s.source.onOpen, f, f == nil)
+	return s.source.onOpen.Notify(s.Runtime(), f)
 }
 
 // BytesRead returns how many bytes have been read from the file.
@@ -274,7 +272,7 @@ func (s *WriteStream) final(done func(error)) {
 
 // OnOpen calls f once [NewWriteStream] has opened the file.
 func (s *WriteStream) OnOpen(f func()) (remove func()) {
-	return flow.Listen(s.Runtime(), &s.target.onOpen, f, f == nil)
+	return s.target.onOpen.Notify(s.Runtime(), f)
 }
 
 // BytesWritten returns how many bytes have been written to the file.

@@ -6,9 +6,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -20,9 +17,9 @@ type Watcher struct {
 	handle uv.Handle
 	below  *subtree // nil unless the system cannot watch a tree itself
 
-	onChange emit.List[func(uv.FSChange)]
-	onError  emit.List[func(error)]
-	onClose  emit.List[func()]
+	onChange nodeish.Event[uv.FSChange]
+	onError  nodeish.Event[error]
+	onClose  nodeish.Event[nodeish.Void]
 }
 
 // Watch reports the changes that the system announces for a file, or for the
@@ -90,26 +87,26 @@ func (w *Watcher) changed(change uv.FSChange, err error) {
 func (w *Watcher) report(err error, changes ...uv.FSChange) {
 	if err != nil {
 		w.Close()
-		flow.EmitError(w.rt, &w.onError, err)
+		if !w.onError.Emit(err) {
+			w.rt.ReportUncaught(err)
+		}
 	}
 	for _, change := range changes {
 		if w.handle.Closing() {
 			return
 		}
-		for f := range w.onChange.All() {
-			f(change)
-		}
+		w.onChange.Emit(change)
 	}
 }
 
 // Close stops watching. It may be called twice.
 func (w *Watcher) Close() {
-	if !loopcore.Of(w.rt.Loop()).Owned() || w.handle.Closing() {
+	if w.rt.Closed() || w.handle.Closing() {
 		return
 	}
 	w.handle.Close(nil)
 	w.below.close()
-	w.rt.NextTick(func() { flow.Emit(&w.onClose) })
+	w.rt.NextTick(func() { w.onClose.Emit(nodeish.Void{}) })
 }
 
 // Ref undoes Unref.
@@ -120,15 +117,15 @@ func (w *Watcher) Unref() { w.handle.Unref() }
 
 // OnChange calls f with each change. Systems differ in how many they report for one action.
 func (w *Watcher) OnChange(f func(uv.FSChange)) (remove func()) {
-	return flow.Listen(w.rt, &w.onChange, f, f == nil)
+	return w.onChange.On(w.rt, f)
 }
 
 // OnError calls f with the failure that closed the watcher. With no listener it is uncaught.
 func (w *Watcher) OnError(f func(err error)) (remove func()) {
-	return flow.Listen(w.rt, &w.onError, f, f == nil)
+	return w.onError.On(w.rt, f)
 }
 
 // OnClose calls f once the watcher has been closed.
 func (w *Watcher) OnClose(f func()) (remove func()) {
-	return flow.Listen(w.rt, &w.onClose, f, f == nil)
+	return w.onClose.Notify(w.rt, f)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
@@ -144,7 +143,7 @@ func (c *Client) open(rawURL string, options RequestOptions) *nodeish.Promise[*C
 // Close destroys every connection, and fails the requests in progress and all
 // later ones with [ErrClientClosed] (agent.destroy).
 func (c *Client) Close() {
-	if !loopcore.Of(c.rt.Loop()).Owned() {
+	if c.rt.Closed() {
 		return
 	}
 	c.closed = true

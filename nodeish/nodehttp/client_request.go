@@ -9,8 +9,6 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
@@ -30,7 +28,7 @@ type ClientRequest struct {
 
 	reused, heard, givenUp, awaitsContinue, last bool
 
-	onInformation emit.List[func(*ClientResponse)]
+	onInformation nodeish.Event[*ClientResponse]
 }
 
 // Response returns the promise for the response, which is fulfilled once its head
@@ -83,17 +81,20 @@ func (req *ClientRequest) Retryable() bool {
 
 // OnInformation calls f with each interim response, such as 100 or 103.
 func (req *ClientRequest) OnInformation(f func(*ClientResponse)) (remove func()) {
-	return flow.Listen(req.socket.Runtime(), &req.onInformation, f, f == nil)
+	return req.onInformation.On(req.socket.Runtime(), f)
 }
 
 // OnContinue calls f when the server asks for the body of a request that has
 // "Expect: 100-continue". [Client.Open] sends the head of such a request at once.
 func (req *ClientRequest) OnContinue(f func()) (remove func()) {
-	return flow.Listen(req.socket.Runtime(), &req.onInformation, func(res *ClientResponse) {
+	if f == nil {
+		panic(errNilListener)
+	}
+	return req.OnInformation(func(res *ClientResponse) {
 		if res.Status == fasthttp.StatusContinue {
 			f()
 		}
-	}, f == nil)
+	})
 }
 
 // Body returns the stream of the body, which is chunked unless Content-Length is

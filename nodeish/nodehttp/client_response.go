@@ -3,7 +3,6 @@ package nodehttp
 import (
 	"context"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
@@ -28,7 +27,7 @@ func (res *ClientResponse) Body() stream.Readable {
 	if res.body == nil {
 		res.socket.Runtime().RunWith(res.ctx, func() {
 			res.makeBody(decoder{}, nil)
-			flow.Of(&res.body.stream).Push(res.whole)
+			stream.ControlOf(&res.body.stream).Push(res.whole)
 			res.body.end()
 		})
 		res.whole = nil

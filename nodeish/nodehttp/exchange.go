@@ -6,8 +6,6 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
@@ -52,7 +50,7 @@ type Request struct {
 // though the server can still respond.
 func (req *Request) Body() stream.Readable {
 	if req.body == nil {
-		flow.Of(req.socket).Within(func() {
+		req.socket.Scope().Run(func() {
 			req.makeBody(decoder{}, nil)
 			req.body.end()
 		})
@@ -81,7 +79,7 @@ type exchange struct {
 // responseExtras is what most responses do without.
 type responseExtras struct {
 	reason  string
-	onAbort emit.List[func(error)]
+	onAbort nodeish.Event[error]
 }
 
 func (x *exchange) needExtras() *responseExtras {
@@ -181,9 +179,9 @@ func (x *exchange) abort(err error) {
 	x.res.abort(err)
 	if x.extras != nil && x.res.Aborted() {
 		listeners := x.extras.onAbort
-		x.extras.onAbort.Clear()
+		x.extras.onAbort = nodeish.Event[error]{}
 		for f := range listeners.All() {
-			flow.Of(x.conn.socket).Within(func() { x.conn.server.rt.NextTick(func() { f(err) }) })
+			x.conn.socket.Scope().Run(func() { x.conn.server.rt.NextTick(func() { f(err) }) })
 		}
 	}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
@@ -85,7 +84,7 @@ func serve(t testing.TB, o options, handler nodehttp.Handler) *site {
 	ready, ended := make(chan func()), make(chan error, 1)
 	go func() {
 		ended <- nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
-			rt.OnExit(func(int) { assert.Empty(t, loopcore.Of(rt.Loop()).Driver.Resources(), "left open") })
+			rt.OnExit(func(int) { assert.Empty(t, uvtest.Resources(rt.Loop()), "left open") })
 			s.rt, s.server = rt, nodehttp.NewServer(rt, o, handler)
 			s.server.Listen("127.0.0.1:0")
 			s.addr = s.server.Addr().String()

@@ -3,8 +3,6 @@ package nodehttp
 import (
 	"fmt"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
@@ -53,7 +51,7 @@ type bodySource interface {
 // incomingBody drives the stream of a body.
 type incomingBody struct {
 	decoder
-	stream   flow.Stream
+	stream   stream.Base
 	readable struct{ stream.Readable }
 	source   bodySource // nil once the body is complete or given up
 	full     bool
@@ -62,7 +60,7 @@ type incomingBody struct {
 func (m *incoming) makeBody(d decoder, source bodySource) {
 	b := &incomingBody{decoder: d, source: source}
 	b.readable.Readable, m.body = &b.stream, b
-	flow.Of(&b.stream).Init(m.socket.Runtime(), b, flow.Config{Readable: true})
+	stream.ControlOf(&b.stream).Init(m.socket.Runtime(), b, stream.Options{Readable: true})
 }
 
 // feed passes on the content in p, and returns what follows the body.
@@ -74,7 +72,7 @@ func (b *incomingBody) feed(p []byte) (rest []byte, err error) {
 		}
 		if len(content) > 0 {
 			// A listener's panic must not lose the rest of p.
-			contain(b.stream.Runtime(), func() { b.full = !flow.Of(&b.stream).PushBorrowed(content) && !b.stream.Destroyed() })
+			contain(b.stream.Runtime(), func() { b.full = !stream.ControlOf(&b.stream).PushBorrowed(content) && !b.stream.Destroyed() })
 		}
 	}
 	if b.place == atEnd {
@@ -85,7 +83,7 @@ func (b *incomingBody) feed(p []byte) (rest []byte, err error) {
 
 func (b *incomingBody) end() {
 	b.place, b.source, b.full = atEnd, nil, false
-	flow.Of(&b.stream).PushEnd()
+	stream.ControlOf(&b.stream).PushEnd()
 }
 
 // abort fails the body unless all of it has arrived.
@@ -108,7 +106,7 @@ func (b *incomingBody) Destroy(err error) {
 		b.source, b.full = nil, false
 		source.bodyAbandoned(err)
 	}
-	flow.Of(&b.stream).Closed(nil)
+	stream.ControlOf(&b.stream).Closed(nil)
 }
 
 // The stream is not writable, so these are never called.
@@ -116,7 +114,7 @@ func (*incomingBody) Write([]byte) {}
 func (*incomingBody) Final()       {}
 
 // destroyQuietly destroys s with an error that needs no listener.
-func destroyQuietly(s *flow.Stream, err error) {
+func destroyQuietly(s *stream.Base, err error) {
 	if !s.Destroyed() {
 		s.OnError(func(error) {})
 		s.Destroy(err)
@@ -125,8 +123,8 @@ func destroyQuietly(s *flow.Stream, err error) {
 
 // contain reports a panic of f as uncaught, without unwinding the caller.
 func contain(rt *nodeish.Runtime, f func()) {
-	if p := loopcore.Protect(f); p != nil {
-		rt.ReportUncaught((*nodeish.PanicError)(p))
+	if err := rt.Try(f); err != nil {
+		rt.ReportUncaught(err)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
@@ -169,15 +168,18 @@ func (m *outgoing) SendString(s string) error {
 // If the connection breaks, the stream fails with [ErrAborted].
 func (m *outgoing) Body() stream.Writable {
 	if m.body == nil {
-		flow.Of(m.socket).Within(m.startBody)
+		m.socket.Scope().Run(m.startBody)
 	}
 	return &m.body.writable
 }
 
+// leastUncopied is the size from which a part of a body is written by itself, and
+// not appended to its framing.
+const leastUncopied = 16 << 10
+
 // write frames p, and hands it to the socket behind the head if that has not gone.
 func (m *outgoing) write(p []byte, last bool) error {
-	control := flow.Of(m.socket)
-	b := control.Draft()
+	b := m.socket.AvailableBuffer()
 	if !m.headSent {
 		b = m.finishHead(m.sender.appendHead(b))
 	}
@@ -194,12 +196,12 @@ func (m *outgoing) write(p []byte, last bool) error {
 		b = append(strconv.AppendInt(b, size, 16), "\r\n"...)
 	}
 	m.headSent = true
-	if len(p) < flow.LeastDirect {
+	if len(p) < leastUncopied {
 		b = append(b, p...)
 	} else {
-		control.Commit(b)
+		m.socket.Write(b)
 		m.socket.Write(p)
-		b = control.Draft()
+		b = m.socket.AvailableBuffer()
 	}
 	if m.framing == byChunks {
 		if len(p) > 0 {
@@ -212,7 +214,7 @@ func (m *outgoing) write(p []byte, last bool) error {
 			b = append(b, "\r\n"...)
 		}
 	}
-	control.Commit(b)
+	m.socket.Write(b)
 	if last {
 		m.ended = true
 		m.sender.sent()
@@ -284,7 +286,7 @@ func (m *outgoing) fail(err error) {
 func (m *outgoing) drained() {
 	if b := m.body; b != nil && b.waits {
 		b.waits = false
-		contain(m.socket.Runtime(), func() { flow.Of(&b.stream).Wrote(nil) })
+		contain(m.socket.Runtime(), func() { stream.ControlOf(&b.stream).Wrote(nil) })
 	}
 }
 

@@ -3,7 +3,6 @@ package nodehttp
 import (
 	"cmp"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
@@ -11,7 +10,7 @@ import (
 // outgoingBody drives the stream of a body.
 type outgoingBody struct {
 	message  *outgoing
-	stream   flow.Stream
+	stream   stream.Base
 	writable struct{ stream.Writable }
 	waits    bool // for the socket to drain
 }
@@ -19,7 +18,7 @@ type outgoingBody struct {
 func (m *outgoing) startBody() {
 	b := &outgoingBody{message: m}
 	b.writable.Writable, m.body = &b.stream, b
-	flow.Of(&b.stream).Init(m.socket.Runtime(), b, flow.Config{Writable: true})
+	stream.ControlOf(&b.stream).Init(m.socket.Runtime(), b, stream.Options{Writable: true})
 	if m.err != nil {
 		destroyQuietly(&b.stream, m.err)
 	} else if m.ended {
@@ -40,11 +39,11 @@ func (b *outgoingBody) Write(p []byte) {
 	switch m := b.message; {
 	case !b.put(p, false):
 	case m.framing == noBody: // no socket pushes back, so a writer could starve the loop
-		b.stream.Runtime().SetImmediate(func() { flow.Of(&b.stream).Wrote(nil) })
+		b.stream.Runtime().SetImmediate(func() { stream.ControlOf(&b.stream).Wrote(nil) })
 	case m.socket.NeedsDrain():
 		b.waits = true
 	default:
-		flow.Of(&b.stream).Wrote(nil)
+		stream.ControlOf(&b.stream).Wrote(nil)
 	}
 }
 
@@ -57,14 +56,14 @@ func (b *outgoingBody) Final() {
 		return
 	}
 	if m.socket.WritableLength() == 0 && m.socket.Err() == nil {
-		flow.Of(&b.stream).Finished(nil)
+		stream.ControlOf(&b.stream).Finished(nil)
 		return
 	}
 	m.socket.Flush().OnSettled(func(_ nodeish.Void, err error) {
 		if err != nil {
 			destroyQuietly(&b.stream, aborted(err))
 		} else {
-			flow.Of(&b.stream).Finished(nil)
+			stream.ControlOf(&b.stream).Finished(nil)
 		}
 	})
 }
@@ -74,7 +73,7 @@ func (b *outgoingBody) Destroy(err error) {
 		m.err = cmp.Or(err, stream.ErrDestroyed)
 		m.sender.broken(m.err)
 	}
-	flow.Of(&b.stream).Closed(nil)
+	stream.ControlOf(&b.stream).Closed(nil)
 }
 
 // Read is never called, as the stream is not readable.

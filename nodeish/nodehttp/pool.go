@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
@@ -100,7 +99,7 @@ func (p *pool) dial(t *ticket) {
 		}
 		c := &clientConn{pool: p, socket: socket}
 		p.conns[c] = struct{}{}
-		flow.Of(socket).SetTap(c)
+		socket.SetProtocol(c)
 		if t.op.Pending() {
 			c.assign(t)
 		} else {
@@ -131,7 +130,7 @@ func (p *pool) release(c *clientConn, keep time.Duration) {
 	} else {
 		c.idleTimer.Clear()
 		c.keep = keep
-		flow.Of(c.socket).Within(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), c.keptTooLong).Unref() })
+		c.socket.Scope().Run(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), c.keptTooLong).Unref() })
 	}
 	p.idle = append(p.idle, c)
 	p.serve()

@@ -8,8 +8,6 @@ import (
 
 	"github.com/valyala/fasthttp"
 	"golang.org/x/net/http/httpguts"
-
-	"github.com/uvgo-dev/uvgo/internal/flow"
 )
 
 // A Response is a server's answer: 200, until it is told otherwise. Date,
@@ -72,7 +70,7 @@ func (res *Response) Aborted() bool {
 // response has ended, so that work for it can be stopped ('close' before 'finish').
 // The error matches [ErrAborted].
 func (res *Response) OnAbort(f func(error)) (remove func()) {
-	return flow.Listen(res.socket.Runtime(), &res.exchange().needExtras().onAbort, f, f == nil)
+	return res.exchange().needExtras().onAbort.On(res.socket.Runtime(), f)
 }
 
 // WriteContinue asks for a body that the client holds back; see [Server.OnCheckContinue].

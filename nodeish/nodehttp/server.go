@@ -9,8 +9,6 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
@@ -67,10 +65,10 @@ type Server struct {
 	usualLines []byte
 	dateTimer  *nodeish.Timer
 
-	onCheckContinue, onCheckExpectation emit.List[Handler]
-	onUpgrade, onConnect                emit.List[func(*Request, *nodenet.Socket)]
-	onClientError                       emit.List[func(error)]
-	onHandlerError                      emit.List[func(*Request, error)]
+	onCheckContinue, onCheckExpectation requestEvent[*Response]
+	onUpgrade, onConnect                requestEvent[*nodenet.Socket]
+	onClientError                       nodeish.Event[error]
+	onHandlerError                      requestEvent[error]
 }
 
 // NewServer makes a server (http.createServer, https.createServer). It panics if
@@ -113,7 +111,7 @@ func (s *Server) ServeSocket(socket *nodenet.Socket) {
 	}
 	c := &serverConn{server: s, socket: socket, peerEnded: socket.ReadableEnded()}
 	s.add(c)
-	flow.Of(socket).SetTap(c)
+	socket.SetProtocol(c)
 	c.consume(nil, false)
 }
 
@@ -175,13 +173,13 @@ func (s *Server) CloseAllConnections() {
 // 100-continue". f calls [Response.WriteContinue] to get the body, or refuses it by
 // responding. With no listener the server asks for the body itself.
 func (s *Server) OnCheckContinue(f Handler) (remove func()) {
-	return flow.Listen(s.rt, &s.onCheckContinue, f, f == nil)
+	return s.onCheckContinue.on(s.rt, f)
 }
 
 // OnCheckExpectation gives f, in place of the handler, each request that expects
 // something else. With no listener it gets 417.
 func (s *Server) OnCheckExpectation(f Handler) (remove func()) {
-	return flow.Listen(s.rt, &s.onCheckExpectation, f, f == nil)
+	return s.onCheckExpectation.on(s.rt, f)
 }
 
 // OnUpgrade gives f each request to change protocols, with its socket, which the
@@ -189,26 +187,26 @@ func (s *Server) OnCheckExpectation(f Handler) (remove func()) {
 // head from the socket, and must handle its errors and end it. With no listener
 // the request goes to the handler.
 func (s *Server) OnUpgrade(f func(req *Request, socket *nodenet.Socket)) (remove func()) {
-	return flow.Listen(s.rt, &s.onUpgrade, f, f == nil)
+	return s.onUpgrade.on(s.rt, f)
 }
 
 // OnConnect is like OnUpgrade, for CONNECT. With no listener the connection is closed.
 func (s *Server) OnConnect(f func(req *Request, socket *nodenet.Socket)) (remove func()) {
-	return flow.Listen(s.rt, &s.onConnect, f, f == nil)
+	return s.onConnect.on(s.rt, f)
 }
 
 // OnClientError calls f when a connection fails or a request is refused, with
 // [ErrMalformed], [ErrHeaderTooLarge], [os.ErrDeadlineExceeded] or the socket's
 // error. The server responds and closes by itself. This needs no listener.
 func (s *Server) OnClientError(f func(err error)) (remove func()) {
-	return flow.Listen(s.rt, &s.onClientError, f, f == nil)
+	return s.onClientError.On(s.rt, f)
 }
 
 // OnHandlerError calls f with a handler's [*nodeish.PanicError], the error of an
 // [Async] handler, or [ErrContentLength]. With no listener it goes to package log.
 // Either way the server lives.
 func (s *Server) OnHandlerError(f func(req *Request, err error)) (remove func()) {
-	return flow.Listen(s.rt, &s.onHandlerError, f, f == nil)
+	return s.onHandlerError.on(s.rt, f)
 }
 
 func (s *Server) report(req *Request, err error) {
@@ -216,7 +214,7 @@ func (s *Server) report(req *Request, err error) {
 		log.Printf("nodehttp: %s %q: %v", req.Method, req.Target, err)
 	}
 	for f := range s.onHandlerError.All() {
-		contain(s.rt, func() { f(req, err) })
+		contain(s.rt, func() { f(withRequest[error]{req, err}) })
 	}
 }
 

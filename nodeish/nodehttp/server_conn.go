@@ -7,14 +7,12 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
-// A serverConn is the tap on a server's socket. When idle it owns no buffer.
+// A serverConn is the protocol on a server's socket. When idle it owns no buffer.
 type serverConn struct {
 	server  *Server
 	socket  *nodenet.Socket
@@ -103,7 +101,7 @@ func (c *serverConn) advanceSoon() {
 		return
 	}
 	c.advanceQueued = true
-	flow.Of(c.socket).Within(func() {
+	c.socket.Scope().Run(func() {
 		c.server.rt.NextTick(func() {
 			c.advanceQueued = false
 			c.advance()
@@ -113,14 +111,13 @@ func (c *serverConn) advanceSoon() {
 
 // consume goes as far through p as the responses allow, and keeps the rest.
 func (c *serverConn) consume(p []byte, borrowed bool) {
-	socket := flow.Of(c.socket)
 	var exchanges exchangeSource
 	c.consuming, c.pending = true, nil
-	for more := true; more && !c.closing && !socket.Destroyed(); {
+	for more := true; more && !c.closing && !c.socket.Destroyed(); {
 		p, more = c.step(p, &exchanges)
 	}
 	c.consuming = false
-	if c.closing || socket.Destroyed() {
+	if c.closing || c.socket.Destroyed() {
 		return
 	}
 	if len(p) > 0 {
@@ -144,7 +141,7 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, more bool) {
 	var err error
 	switch x := c.current; {
-	case x == nil && (len(p) == 0 || flow.Of(c.socket).NeedsDrain()):
+	case x == nil && (len(p) == 0 || c.socket.NeedsDrain()):
 		return p, false
 	case x == nil:
 		p, err = c.readHead(p, exchanges)
@@ -164,7 +161,7 @@ func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, mor
 // retire follows the end of a response, and reports whether the request is over too.
 func (c *serverConn) retire(x *exchange) bool {
 	if body := x.req.body; body != nil {
-		if x.discarding = x.discarding || !flow.Of(&body.stream).Wanted(); x.discarding {
+		if x.discarding = x.discarding || !stream.ControlOf(&body.stream).Wanted(); x.discarding {
 			body.stream.Resume()
 		}
 	}
@@ -204,8 +201,8 @@ func (c *serverConn) readHead(p []byte, exchanges *exchangeSource) (rest []byte,
 			req.makeBody(newDecoder(&req.head, s.options.MaxHeaderBytes), x)
 		}
 		c.current = x
-		if p := loopcore.Protect(x.dispatch); p != nil {
-			x.handlerFailed((*nodeish.PanicError)(p))
+		if err := s.rt.Try(x.dispatch); err != nil {
+			x.handlerFailed(err)
 		}
 	}
 	return rest, nil
@@ -230,13 +227,11 @@ func (x *exchange) dispatch() {
 		x.status = fasthttp.StatusExpectationFailed
 		_ = res.Send(nil)
 	}
-	for f := range listeners.All() {
-		f(req, res)
-	}
+	listeners.emit(req, res)
 }
 
 // handOver gives the socket to the listeners, with what followed the head.
-func (c *serverConn) handOver(req *Request, rest []byte, listeners *emit.List[func(*Request, *nodenet.Socket)]) {
+func (c *serverConn) handOver(req *Request, rest []byte, listeners *requestEvent[*nodenet.Socket]) {
 	if listeners.Len() == 0 || c.peerEnded {
 		c.linger(nil)
 		return
@@ -244,20 +239,15 @@ func (c *serverConn) handOver(req *Request, rest []byte, listeners *emit.List[fu
 	c.forget()
 	req.length, req.chunked = 0, false
 	release(c.socket, rest)
-	p := loopcore.Protect(func() {
-		for f := range listeners.All() {
-			f(req, c.socket)
-		}
-	})
-	if p != nil {
+	if err := c.server.rt.Try(func() { listeners.emit(req, c.socket) }); err != nil {
 		c.socket.Destroy(nil)
-		c.server.report(req, (*nodeish.PanicError)(p))
+		c.server.report(req, err)
 	}
 }
 
 // release frees a socket for another protocol, which begins with unread.
 func release(socket *nodenet.Socket, unread []byte) {
-	flow.Of(socket).SetTap(nil)
+	socket.SetProtocol(nil)
 	socket.SetTimeout(0)
 	socket.Unshift(unread)
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -67,7 +66,7 @@ func (c *serverConn) setTimer() {
 		c.timer.Clear()
 		c.timer, c.timing, c.resting = nodeish.Timer{}, awaited, awaited == waitNextRequest
 		if delay := c.delay(); delay > 0 {
-			flow.Of(c.socket).Within(func() { c.timer = *c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
+			c.socket.Scope().Run(func() { c.timer = *c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
 		}
 	}
 	c.retimes = false

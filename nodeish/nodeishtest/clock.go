@@ -91,16 +91,17 @@ func inFlight(r loopcore.Resource) bool {
 	return r.Class == loopcore.PoolRequest || r.Kind == "connect" || r.Kind == "process" && r.KeepsAlive
 }
 
+var virtualClocks nodeish.Local[*clock]
+
 // Advance moves rt's virtual clock forward by d, even if work is in flight. The
 // timers that fall due run in order, each at its own time, before it returns. Like
 // Await it suspends the calling async function, and panics outside one. It also
 // panics if d is negative or rt has no virtual clock.
 func Advance(rt *nodeish.Runtime, d time.Duration) {
-	core := loopcore.Of(rt.Loop())
-	if !core.Owned() {
+	if rt.Closed() {
 		return
 	}
-	c := loopcore.Local(core, func() *clock { return nil })
+	c := *virtualClocks.Get(rt)
 	switch {
 	case c == nil:
 		panic("nodeishtest: Advance: the runtime has no virtual clock")

@@ -89,10 +89,9 @@ type supervisor struct {
 func (s *supervisor) Starting(runtime runconfig.Inspector) { s.clock.runtime = runtime }
 
 func (s *supervisor) start(rt *nodeish.Runtime, f func(*nodeish.Runtime)) {
-	core := loopcore.Of(rt.Loop())
-	s.clock.driver = core.Driver
+	s.clock.driver = loopcore.Of(rt.Loop()).Driver
 	if s.virtual {
-		loopcore.Local(core, func() *clock { return &s.clock })
+		*virtualClocks.Get(rt) = &s.clock
 	}
 	nodeish.Spawn(rt, func() error {
 		f(rt)

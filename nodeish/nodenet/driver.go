@@ -41,9 +41,7 @@ func (s *Socket) received(p []byte, err error) {
 	default:
 		s.deliver(p)
 	}
-	if s.idle != nil && !s.control().WillSend() { // or else the reply restarts it
-		s.touch()
-	}
+	s.touch()
 }
 
 func (s *Socket) deliver(p []byte) {
@@ -64,11 +62,11 @@ func (d *driver) Write(p []byte) {
 	s.touch()
 	var err error
 	if s.tls != nil {
-		if p, err = s.tls.encrypt(s.control().Buffer(), p); err != nil {
+		if p, err = s.tls.encrypt(p); err != nil {
 			s.control().Wrote(s.opError("write", err))
 			return
 		}
-		defer s.control().Recycle(p)
+		defer s.tls.scratch.put(p)
 	}
 	s.unbroken += int32(min(max(len(p), leastWeight), mostUnbroken))
 	if s.unbroken < mostUnbroken {

@@ -7,10 +7,6 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
-	"github.com/uvgo-dev/uvgo/internal/share"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -54,9 +50,8 @@ var (
 // Serve, whose context they inherit, or one by one from Accept.
 type Server struct {
 	rt       *nodeish.Runtime
-	core     *loopcore.Core
 	options  ServerOptions
-	listener share.Listener // nil unless listening
+	listener Listener // nil unless listening
 
 	connections int
 	handshakes  map[*tlsLayer]struct{}
@@ -64,16 +59,16 @@ type Server struct {
 
 	binding, closing, closed, unreferenced bool
 
-	onConnection        emit.List[func(*Socket)]
-	onDrop              emit.List[func(netip.AddrPort)]
-	onError, onTLSError emit.List[func(error)]
-	onClosing, onClose  emit.List[func()]
+	onConnection        nodeish.Event[*Socket]
+	onDrop              nodeish.Event[netip.AddrPort]
+	onError, onTLSError nodeish.Event[error]
+	onClosing, onClose  nodeish.Event[nodeish.Void]
 }
 
 // NewServer makes a server (net.createServer, tls.createServer). onConnection,
 // unless it is nil, is given to [Server.OnConnection].
 func NewServer(rt *nodeish.Runtime, options ServerOptions, onConnection func(*Socket)) *Server {
-	s := &Server{rt: rt, core: loopcore.Of(rt.Loop()), options: options, handshakes: map[*tlsLayer]struct{}{}}
+	s := &Server{rt: rt, options: options, handshakes: map[*tlsLayer]struct{}{}}
 	if onConnection != nil {
 		s.OnConnection(onConnection)
 	}
@@ -87,7 +82,7 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, onConnection func(*So
 // In a worker of package cluster, Listen and ListenPipe share the address with the
 // other workers, and the outcome always comes later.
 func (s *Server) Listen(address string) *nodeish.Promise[nodeish.Void] {
-	return s.listen(share.Request{Address: address}, func(bound func(uv.Stream, error)) {
+	return s.listen(ListenRequest{Address: address}, func(bound func(uv.Stream, error)) {
 		bindAddress(s.rt, uv.NewTCP, address, s.options.Bind, func(tcp *uv.TCP, err error) { bound(tcp, err) })
 	})
 }
@@ -95,7 +90,7 @@ func (s *Server) Listen(address string) *nodeish.Promise[nodeish.Void] {
 // ListenPipe listens on a Unix socket's path, which must not exist and which Close
 // removes, or on a Windows pipe's name.
 func (s *Server) ListenPipe(path string) *nodeish.Promise[nodeish.Void] {
-	return s.listen(share.Request{Address: path, Pipe: true}, func(bound func(uv.Stream, error)) {
+	return s.listen(ListenRequest{Address: path, Pipe: true}, func(bound func(uv.Stream, error)) {
 		pipe, err := uv.NewPipe(s.rt.Loop())
 		if err == nil {
 			if err = pipe.Bind(path); err != nil {
@@ -106,7 +101,7 @@ func (s *Server) ListenPipe(path string) *nodeish.Promise[nodeish.Void] {
 	})
 }
 
-func (s *Server) listen(request share.Request, bind func(bound func(uv.Stream, error))) *nodeish.Promise[nodeish.Void] {
+func (s *Server) listen(request ListenRequest, bind func(bound func(uv.Stream, error))) *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](s.rt)
 	if err := s.checkIdle(); err != nil {
 		op.Settle(nodeish.Void{}, err)
@@ -115,9 +110,9 @@ func (s *Server) listen(request share.Request, bind func(bound func(uv.Stream, e
 		return op.Promise()
 	}
 	s.binding = true
-	if worker := share.Of(s.core); worker.Listen != nil && !s.options.Exclusive {
+	if provider := providers.Get(s.rt); provider.Listen != nil && !s.options.Exclusive {
 		request.Backlog, request.Bind = s.options.Backlog, s.options.Bind
-		worker.Listen(request, func(conn uv.Stream) { s.accepted(conn, nil) }, func(l share.Listener, err error) { s.joined(op, l, err) })
+		provider.Listen(request, func(conn uv.Stream) { s.accepted(conn, nil) }, func(l Listener, err error) { s.joined(op, l, err) })
 		return op.Promise()
 	}
 	bind(func(listener uv.Stream, err error) {
@@ -133,7 +128,7 @@ func (s *Server) listen(request share.Request, bind func(bound func(uv.Stream, e
 }
 
 // joined takes a cluster's answer to Listen.
-func (s *Server) joined(op *nodeish.Operation[nodeish.Void], listener share.Listener, err error) {
+func (s *Server) joined(op *nodeish.Operation[nodeish.Void], listener Listener, err error) {
 	s.binding = false
 	if err == nil {
 		if err = s.checkIdle(); err == nil && op.Pending() {
@@ -147,7 +142,7 @@ func (s *Server) joined(op *nodeish.Operation[nodeish.Void], listener share.List
 
 func (s *Server) checkIdle() error {
 	switch config := s.options.TLS; {
-	case !s.core.Owned() || s.closing:
+	case s.rt.Closed() || s.closing:
 		return ErrServerClosed
 	case s.binding || s.listener != nil:
 		return ErrListening
@@ -176,7 +171,7 @@ func (s *Server) Serve(listener uv.Stream) error {
 		}
 	}
 	if err != nil {
-		if share.Listener(listener) != s.listener {
+		if Listener(listener) != s.listener {
 			listener.Close(nil)
 		}
 		return err
@@ -185,13 +180,13 @@ func (s *Server) Serve(listener uv.Stream) error {
 	return nil
 }
 
-func (s *Server) setListener(listener share.Listener) {
+func (s *Server) setListener(listener Listener) {
 	s.listener = listener
 	if s.unreferenced {
 		listener.Unref()
 	}
-	if worker := share.Of(s.core); worker.Listening != nil {
-		worker.Listening(s, listener)
+	if provider := providers.Get(s.rt); provider.Listening != nil {
+		provider.Listening(s, listener)
 	}
 }
 
@@ -200,7 +195,9 @@ func (s *Server) accepted(conn uv.Stream, err error) {
 		err = s.Accept(conn)
 	}
 	if err != nil {
-		flow.EmitError(s.rt, &s.onError, err)
+		if !s.onError.Emit(err) {
+			s.rt.ReportUncaught(err)
+		}
 	}
 }
 
@@ -212,7 +209,7 @@ func (s *Server) Accept(conn uv.Stream) error {
 		return err
 	}
 	switch limit := s.options.MaxConnections; {
-	case !s.core.Owned() || s.closing:
+	case s.rt.Closed() || s.closing:
 		conn.Close(nil)
 		return ErrServerClosed
 	case s.options.Handoff != nil:
@@ -220,9 +217,7 @@ func (s *Server) Accept(conn uv.Stream) error {
 	case limit > 0 && s.connections >= limit:
 		peer := addressOf(conn, (*uv.TCP).RemoteAddr)
 		conn.Close(nil)
-		for f := range s.onDrop.All() {
-			f(peer)
-		}
+		s.onDrop.Emit(peer)
 	case s.options.TLS != nil:
 		s.connections++
 		s.secure(conn)
@@ -246,9 +241,7 @@ func (s *Server) secure(conn uv.Stream) {
 		if panicked, ok := errors.AsType[*nodeish.PanicError](err); ok {
 			s.rt.ReportUncaught(panicked)
 		} else if !errors.Is(err, ErrServerClosed) {
-			for f := range s.onTLSError.All() {
-				f(err)
-			}
+			s.onTLSError.Emit(err)
 		}
 	})
 	s.handshakes[layer] = struct{}{}
@@ -261,9 +254,7 @@ func (s *Server) announce(conn uv.Stream, layer *tlsLayer) {
 	} else {
 		socket.server = s
 	}
-	for f := range s.onConnection.All() {
-		f(socket)
-	}
+	s.onConnection.Emit(socket)
 }
 
 func (s *Server) release() {
@@ -278,7 +269,7 @@ func (s *Server) Close() *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](s.rt)
 	// Closing happens under an ended context too, so only a waiter need hear of that.
 	op.Promise().OnSettled(func(nodeish.Void, error) {})
-	if !s.core.Owned() || s.closed {
+	if s.rt.Closed() || s.closed {
 		op.Settle(nodeish.Void{}, nil)
 		return op.Promise()
 	}
@@ -293,7 +284,7 @@ func (s *Server) Close() *nodeish.Promise[nodeish.Void] {
 			layer.abort(ErrServerClosed)
 		}
 		s.closeIfDrained()
-		flow.Emit(&s.onClosing)
+		s.onClosing.Emit(nodeish.Void{})
 	}
 	return op.Promise()
 }
@@ -308,12 +299,12 @@ func (s *Server) closeIfDrained() {
 			op.Settle(nodeish.Void{}, nil)
 		}
 		s.waiters = nil
-		flow.Emit(&s.onClose)
+		s.onClose.Emit(nodeish.Void{})
 	})
 }
 
 // Listening reports whether the server has a listener.
-func (s *Server) Listening() bool { return s.core.Owned() && s.listener != nil }
+func (s *Server) Listening() bool { return !s.rt.Closed() && s.listener != nil }
 
 // Addr returns the TCP address on which the server is listening, or else zero.
 func (s *Server) Addr() (addr netip.AddrPort) {
@@ -327,7 +318,7 @@ func (s *Server) Addr() (addr netip.AddrPort) {
 
 // Connections returns the number of open connections (getConnections).
 func (s *Server) Connections() int {
-	s.core.Owned()
+	s.rt.Closed() // panics on another goroutine
 	return s.connections
 }
 
@@ -350,32 +341,32 @@ func (s *Server) Unref() {
 // OnConnection calls f with each new connection. As in Node, a socket's error is
 // uncaught unless something listens for it or awaits it.
 func (s *Server) OnConnection(f func(*Socket)) (remove func()) {
-	return flow.Listen(s.rt, &s.onConnection, f, f == nil)
+	return s.onConnection.On(s.rt, f)
 }
 
 // OnDrop calls f with the peer of each connection that MaxConnections turned away.
 func (s *Server) OnDrop(f func(peer netip.AddrPort)) (remove func()) {
-	return flow.Listen(s.rt, &s.onDrop, f, f == nil)
+	return s.onDrop.On(s.rt, f)
 }
 
 // OnError calls f when accepting fails. With no listener the error is uncaught.
 func (s *Server) OnError(f func(err error)) (remove func()) {
-	return flow.Listen(s.rt, &s.onError, f, f == nil)
+	return s.onError.On(s.rt, f)
 }
 
 // OnTLSError calls f when a client's handshake fails or times out
 // ('tlsClientError'). As in Node this needs no listener: any stranger can cause it.
 func (s *Server) OnTLSError(f func(err error)) (remove func()) {
-	return flow.Listen(s.rt, &s.onTLSError, f, f == nil)
+	return s.onTLSError.On(s.rt, f)
 }
 
 // OnClosing calls f when Close is first called, so that a protocol can wind its
 // connections down.
 func (s *Server) OnClosing(f func()) (remove func()) {
-	return flow.Listen(s.rt, &s.onClosing, f, f == nil)
+	return s.onClosing.Notify(s.rt, f)
 }
 
 // OnClose calls f once the server is closed and has no connection left.
 func (s *Server) OnClose(f func()) (remove func()) {
-	return flow.Listen(s.rt, &s.onClose, f, f == nil)
+	return s.onClose.Notify(s.rt, f)
 }

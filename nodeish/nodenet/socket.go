@@ -12,7 +12,6 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 	"github.com/uvgo-dev/uvgo/uv"
@@ -38,7 +37,7 @@ type SocketOptions struct {
 }
 
 // duplex hides the name of the embedded field.
-type duplex = flow.Stream
+type duplex = stream.Base
 
 // A Socket is an established TCP or pipe connection, perhaps under TLS.
 //
@@ -47,7 +46,8 @@ type duplex = flow.Stream
 //     ReadableLength and ReadableEnded;
 //   - [stream.Writable]: Write, WriteString, End, Cork, Uncork, OnDrain, OnFinish,
 //     NeedsDrain, WritableLength, WritableEnded and WritableFinished;
-//   - [stream.Stream]: Destroy, Destroyed, Closed, Err, OnError, OnClose and Runtime.
+//   - [stream.Stream]: Destroy, Destroyed, Closed, Err, OnError, OnClose and Runtime;
+//   - [stream.Base]: SetProtocol, AvailableBuffer and Scope, for a [stream.Protocol].
 //
 // The small writes of one callback go out in one system call, as a tick.
 type Socket struct {
@@ -96,7 +96,7 @@ func newSocket(rt *nodeish.Runtime, handle uv.Stream, options *SocketOptions, la
 	}
 	s := &Socket{handle: handle, tls: layer, stopped: true}
 	readable, writable := handle.Readable() && !options.WriteOnly, handle.Writable() && !options.ReadOnly
-	s.control().Init(rt, (*driver)(s), flow.Config{
+	s.control().Init(rt, (*driver)(s), stream.Options{
 		Socket: true, Readable: readable, Writable: writable,
 		AllowHalfOpen: options.AllowHalfOpen, HighWaterMark: options.HighWaterMark,
 	})
@@ -125,7 +125,7 @@ func newSocket(rt *nodeish.Runtime, handle uv.Stream, options *SocketOptions, la
 	return s
 }
 
-func (s *Socket) control() flow.Control { return flow.Of(&s.duplex) }
+func (s *Socket) control() stream.Control { return stream.ControlOf(&s.duplex) }
 
 // Handle returns the stream under the socket, for its options or to pass it to
 // another process. Reading, writing or closing it confuses the socket.

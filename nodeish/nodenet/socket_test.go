@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
 	"github.com/uvgo-dev/uvgo/internal/nodetrace"
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
@@ -253,8 +252,8 @@ func TestATappedSocketAllocatesNothingForARequest(t *testing.T) {
 		client, server := plainPair(rt)
 		server.SetTimeout(time.Hour)
 		count := 0
-		flow.Of(server).SetTap(&bouncer{server, func() bool { return true }})
-		flow.Of(client).SetTap(&bouncer{client, func() bool {
+		server.SetProtocol(&bouncer{server, func() bool { return true }})
+		client.SetProtocol(&bouncer{client, func() bool {
 			if count++; count == 1 {
 				before = memory().Mallocs
 			} else if count == trips {
@@ -274,7 +273,7 @@ func TestAnIdleSocketIsSmall(t *testing.T) {
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		idle := nodenet.SocketOptions{Timeout: time.Hour}
 		server := listen(rt, nodenet.ServerOptions{SocketOptions: idle}, func(s *nodenet.Socket) {
-			flow.Of(s).SetTap(&bouncer{s, func() bool { return true }})
+			s.SetProtocol(&bouncer{s, func() bool { return true }})
 		})
 		defer server.Close()
 		before := memory().HeapAlloc

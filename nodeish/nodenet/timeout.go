@@ -42,7 +42,7 @@ func (s *Socket) SetTimeout(d time.Duration) {
 	default:
 		s.stopIdleTimer()
 		s.idle = &idleTimer{delay: d, queued: s.handle.WriteQueueSize()}
-		s.control().Within(func() { s.idle.timer = s.Runtime().SetTimeout(timerDelay(d), s.timedOut).Unref() })
+		s.Scope().Run(func() { s.idle.timer = s.Runtime().SetTimeout(timerDelay(d), s.timedOut).Unref() })
 	}
 }
 

@@ -30,8 +30,9 @@ var errUnreadReplies = errors.New("the peer does not read the TLS messages that 
 // a Socket through which anything else could call. Writes never wait, and later
 // reads fail with a temporary error, which crypto/tls lets us retry.
 type tlsLayer struct {
-	conn   *tls.Conn
-	handle uv.Stream
+	conn    *tls.Conn
+	handle  uv.Stream
+	scratch *scratch
 
 	in      []byte
 	inErr   error  // follows in
@@ -51,7 +52,7 @@ type handshake struct {
 // startTLS shakes hands over handle, and calls done once. After a failure the
 // caller closes the handle.
 func startTLS(rt *nodeish.Runtime, handle uv.Stream, wrap func(net.Conn) *tls.Conn, timeout time.Duration, done func(*tlsLayer, error)) *tlsLayer {
-	l := &tlsLayer{handle: handle, handshake: &handshake{rt: rt}}
+	l := &tlsLayer{handle: handle, scratch: scratches.Get(rt), handshake: &handshake{rt: rt}}
 	l.conn = wrap(l)
 	if timeout <= 0 {
 		timeout = DefaultHandshakeTimeout
@@ -153,9 +154,9 @@ func (l *tlsLayer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// encrypt appends the records for p to buffer.
-func (l *tlsLayer) encrypt(buffer, p []byte) (records []byte, err error) {
-	l.out = slices.Grow(buffer, len(p)+1)
+// encrypt returns the records for p, in a buffer to put back in l.scratch.
+func (l *tlsLayer) encrypt(p []byte) (records []byte, err error) {
+	l.out = slices.Grow(l.scratch.get(), len(p)+1)
 	_, err = l.conn.Write(p)
 	records, l.out = l.out, nil
 	return records, err
@@ -174,7 +175,7 @@ func (s *Socket) decrypt(p []byte, atEOF bool) {
 	if atEOF {
 		l.inErr = io.EOF
 	}
-	plain := s.control().Buffer()
+	plain := l.scratch.get()
 	var err error
 	for err == nil {
 		var n int
@@ -187,7 +188,7 @@ func (s *Socket) decrypt(p []byte, atEOF bool) {
 	if len(plain) > 0 {
 		s.deliver(plain)
 	}
-	s.control().Recycle(plain)
+	l.scratch.put(plain)
 }
 
 func (s *Socket) afterDecrypt(err error) {

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"context"
 	"net/netip"
-	"slices"
 
-	"github.com/uvgo-dev/uvgo/internal/emit"
-	"github.com/uvgo-dev/uvgo/internal/flow"
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -29,10 +27,10 @@ type UDPSocket struct {
 	receiving bool
 	closed    bool // by Close
 
-	receives  []*nodeish.Operation[Message]
-	onMessage emit.List[func(Message)]
-	onError   emit.List[func(error)]
-	onClose   emit.List[func()]
+	receives  fifo.Queue[*nodeish.Operation[Message]]
+	onMessage nodeish.Event[Message]
+	onError   nodeish.Event[error]
+	onClose   nodeish.Event[nodeish.Void]
 }
 
 // BindUDP returns a promise for a socket on "host:port" (dgram.createSocket and
@@ -83,9 +81,9 @@ func (u *UDPSocket) Receive() *nodeish.Promise[Message] {
 		op.Settle(Message{}, errReceiveClosed)
 	}
 	if op.Pending() {
-		u.receives = append(u.receives, op)
+		waiting := u.receives.Push(op)
 		op.OnCancel(func() {
-			u.receives = slices.DeleteFunc(u.receives, func(other *nodeish.Operation[Message]) bool { return other == op })
+			u.receives.Remove(waiting)
 			u.update()
 		})
 		u.update()
@@ -97,7 +95,7 @@ var errReceiveClosed = &uv.OpError{Op: "receive", Err: uv.ErrClosed}
 
 // OnMessage calls f with each datagram.
 func (u *UDPSocket) OnMessage(f func(Message)) (remove func()) {
-	drop := flow.Listen(u.rt, &u.onMessage, f, f == nil)
+	drop := u.onMessage.On(u.rt, f)
 	u.update()
 	return func() {
 		drop()
@@ -108,12 +106,12 @@ func (u *UDPSocket) OnMessage(f func(Message)) (remove func()) {
 // OnError calls f when receiving fails and no Receive is pending. The socket stays
 // open. With no listener the error is uncaught.
 func (u *UDPSocket) OnError(f func(err error)) (remove func()) {
-	return flow.Listen(u.rt, &u.onError, f, f == nil)
+	return u.onError.On(u.rt, f)
 }
 
 // OnClose calls f as a tick after Close.
 func (u *UDPSocket) OnClose(f func()) (remove func()) {
-	return flow.Listen(u.rt, &u.onClose, f, f == nil)
+	return u.onClose.Notify(u.rt, f)
 }
 
 // Close closes the socket, and cancels the sends that still wait. It may be called twice.
@@ -123,16 +121,15 @@ func (u *UDPSocket) Close() {
 		return
 	}
 	u.closed = true
-	for _, op := range u.receives {
-		op.Settle(Message{}, errReceiveClosed)
+	for !u.receives.Empty() {
+		u.receives.Pop().Settle(Message{}, errReceiveClosed)
 	}
-	u.receives = nil
-	u.rt.NextTick(func() { flow.Emit(&u.onClose) })
+	u.rt.NextTick(func() { u.onClose.Emit(nodeish.Void{}) })
 }
 
 // update receives only while somebody wants datagrams.
 func (u *UDPSocket) update() {
-	wanted := len(u.receives) > 0 || u.onMessage.Len() > 0
+	wanted := !u.receives.Empty() || u.onMessage.Len() > 0
 	if u.closed || wanted == u.receiving {
 		return
 	}
@@ -157,8 +154,8 @@ func (u *UDPSocket) received(p []byte, from netip.AddrPort, err error) {
 		u.fail(err)
 		return
 	}
-	if op := u.nextReceive(); op != nil {
-		op.Settle(Message{bytes.Clone(p), from}, nil)
+	if !u.receives.Empty() {
+		u.receives.Pop().Settle(Message{bytes.Clone(p), from}, nil)
 	}
 	for f := range u.onMessage.All() {
 		f(Message{bytes.Clone(p), from})
@@ -166,16 +163,9 @@ func (u *UDPSocket) received(p []byte, from netip.AddrPort, err error) {
 }
 
 func (u *UDPSocket) fail(err error) {
-	if op := u.nextReceive(); op != nil {
-		op.Settle(Message{}, err)
-	} else {
-		flow.EmitError(u.rt, &u.onError, err)
+	if !u.receives.Empty() {
+		u.receives.Pop().Settle(Message{}, err)
+	} else if !u.onError.Emit(err) {
+		u.rt.ReportUncaught(err)
 	}
-}
-
-func (u *UDPSocket) nextReceive() (op *nodeish.Operation[Message]) {
-	if len(u.receives) > 0 {
-		op, u.receives = u.receives[0], u.receives[1:]
-	}
-	return op
 }

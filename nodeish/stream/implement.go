@@ -3,8 +3,6 @@ package stream
 import (
 	"errors"
 
-	"github.com/uvgo-dev/uvgo/internal/flow"
-	"github.com/uvgo-dev/uvgo/internal/loopcore"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -29,33 +27,33 @@ type Config struct {
 }
 
 // A Feed is the producer's side of a [Readable].
-type Feed struct{ stream *flow.Stream }
+type Feed struct{ stream *Base }
 
 // Push adds p, which the stream keeps. It reports false once the buffer has
 // reached the high-water mark; stop then until Config.Read is called.
-func (f *Feed) Push(p []byte) bool { return flow.Of(f.stream).Push(p) }
+func (f *Feed) Push(p []byte) bool { return ControlOf(f.stream).Push(p) }
 
 // End says that no more data will come (push(null)).
-func (f *Feed) End() { flow.Of(f.stream).PushEnd() }
+func (f *Feed) End() { ControlOf(f.stream).PushEnd() }
 
 // Fail destroys the stream with err.
 func (f *Feed) Fail(err error) { f.stream.Destroy(err) }
 
 // NewReadable makes a readable stream, and the feed that fills it.
 func NewReadable(rt *nodeish.Runtime, config Config) (Readable, *Feed) {
-	c := newCustom(rt, config, flow.Config{Readable: true})
+	c := newCustom(rt, config, Options{Readable: true})
 	return struct{ Readable }{&c.stream}, &c.feed
 }
 
 // NewWritable makes a writable stream. It panics if config.Write is nil.
 func NewWritable(rt *nodeish.Runtime, config Config) Writable {
-	return struct{ Writable }{&newCustom(rt, config, flow.Config{Writable: true}).stream}
+	return struct{ Writable }{&newCustom(rt, config, Options{Writable: true}).stream}
 }
 
 // NewDuplex makes a stream whose two sides end independently, and the feed that
 // fills its readable side. It panics if config.Write is nil.
 func NewDuplex(rt *nodeish.Runtime, config Config) (Duplex, *Feed) {
-	c := newCustom(rt, config, flow.Config{Readable: true, Writable: true})
+	c := newCustom(rt, config, Options{Readable: true, Writable: true})
 	return &c.stream, &c.feed
 }
 
@@ -63,19 +61,19 @@ var errAnsweredTwice = errors.New("stream: a Config function called done twice")
 
 // custom drives a stream with the functions of a Config.
 type custom struct {
-	stream flow.Stream
+	stream Base
 	feed   Feed
 	config Config
 }
 
-func newCustom(rt *nodeish.Runtime, config Config, sides flow.Config) *custom {
+func newCustom(rt *nodeish.Runtime, config Config, sides Options) *custom {
 	if sides.Writable && config.Write == nil {
 		panic(errors.New("stream: Config.Write is nil"))
 	}
 	c := &custom{config: config}
 	c.feed.stream = &c.stream
 	sides.AllowHalfOpen, sides.HighWaterMark = true, config.HighWaterMark
-	flow.Of(&c.stream).Init(rt, c, sides)
+	ControlOf(&c.stream).Init(rt, c, sides)
 	return c
 }
 
@@ -83,28 +81,28 @@ func (c *custom) Read() {
 	if c.config.Read == nil {
 		return
 	}
-	if p := loopcore.Protect(func() { c.config.Read(&c.feed) }); p != nil {
-		c.failOrReport((*nodeish.PanicError)(p))
+	if err := c.stream.Runtime().Try(func() { c.config.Read(&c.feed) }); err != nil {
+		c.failOrReport(err)
 	}
 }
 
 func (c *custom) Write(p []byte) {
-	c.call(flow.Control.Wrote, func(done func(error)) { c.config.Write(p, done) })
+	c.call(Control.Wrote, func(done func(error)) { c.config.Write(p, done) })
 }
 
-func (c *custom) Final() { c.call(flow.Control.Finished, c.config.Final) }
+func (c *custom) Final() { c.call(Control.Finished, c.config.Final) }
 
 func (c *custom) Destroy(err error) {
 	if c.config.Destroy == nil {
-		flow.Of(&c.stream).Closed(nil)
+		ControlOf(&c.stream).Closed(nil)
 		return
 	}
-	c.call(flow.Control.Closed, func(done func(error)) { c.config.Destroy(err, done) })
+	c.call(Control.Closed, func(done func(error)) { c.config.Destroy(err, done) })
 }
 
 // call runs f, if there is one, and passes its one answer on.
-func (c *custom) call(answer func(flow.Control, error), f func(done func(error))) {
-	control := flow.Of(&c.stream)
+func (c *custom) call(answer func(Control, error), f func(done func(error))) {
+	control := ControlOf(&c.stream)
 	if f == nil {
 		answer(control, nil)
 		return
@@ -118,12 +116,12 @@ func (c *custom) call(answer func(flow.Control, error), f func(done func(error))
 		answered = true
 		answer(control, err)
 	}
-	switch p := loopcore.Protect(func() { f(done) }); {
-	case p == nil:
+	switch err := c.stream.Runtime().Try(func() { f(done) }); {
+	case err == nil:
 	case answered:
-		c.failOrReport((*nodeish.PanicError)(p))
+		c.failOrReport(err)
 	default:
-		done((*nodeish.PanicError)(p))
+		done(err)
 	}
 }
 

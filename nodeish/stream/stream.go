@@ -4,30 +4,34 @@
 // A stream belongs to its runtime's loop. Its listeners and its implementation
 // run under the context that was current when it was made. Each On… method
 // returns a function that removes the listener.
+//
+// A [Config] makes a stream of a few functions. A [Protocol] consumes a socket with
+// no copy, and a [Base] is the state machine on which sockets themselves are built.
 package stream
 
 import (
-	"github.com/uvgo-dev/uvgo/internal/flow"
+	"errors"
+
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
 // DefaultHighWaterMark is how many bytes a stream buffers in each direction
 // before it pushes back: 64 KiB.
-const DefaultHighWaterMark = flow.DefaultHighWaterMark
+const DefaultHighWaterMark = 64 << 10
 
 var (
 	// ErrDestroyed means that a stream was destroyed before it had taken what
 	// was written (ERR_STREAM_DESTROYED).
-	ErrDestroyed = flow.ErrDestroyed
+	ErrDestroyed = errors.New("stream: the stream has been destroyed")
 	// ErrPrematureClose means that a stream was destroyed, without an error,
 	// before its end (ERR_STREAM_PREMATURE_CLOSE).
-	ErrPrematureClose = flow.ErrPrematureClose
+	ErrPrematureClose = errors.New("stream: closed before its end")
 	// ErrWriteAfterEnd destroys a stream that is written to after End
 	// (ERR_STREAM_WRITE_AFTER_END).
-	ErrWriteAfterEnd = flow.ErrWriteAfterEnd
+	ErrWriteAfterEnd = errors.New("stream: write after end")
 	// ErrPushAfterEnd destroys a stream that is given data after its end
 	// (ERR_STREAM_PUSH_AFTER_EOF, ERR_STREAM_UNSHIFT_AFTER_END_EVENT).
-	ErrPushAfterEnd = flow.ErrPushAfterEnd
+	ErrPushAfterEnd = errors.New("stream: data added after the end")
 )
 
 // A Stream is what readable and writable streams share. A stream destroys itself

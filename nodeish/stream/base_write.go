@@ -1,20 +1,19 @@
-package flow
+package stream
 
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// A socket joins writes up to mostJoined bytes. A first write of LeastDirect
+// A socket joins writes up to mostJoined bytes. A first write of leastDirect
 // bytes goes out at once, as copying it would cost about as much as the call.
 const (
 	mostJoined  = 64 << 10
-	LeastDirect = 16 << 10
+	leastDirect = 16 << 10
 )
 
 var errEndedByPeer = fmt.Errorf("%w: the other side has ended the stream: %w", ErrWriteAfterEnd, uv.EPIPE)
@@ -25,7 +24,7 @@ type pendingFlush struct {
 }
 
 // Write queues a copy of p, and reports whether there is room for more.
-func (s *Stream) Write(p []byte) bool {
+func (s *Base) Write(p []byte) bool {
 	if !s.live() {
 		return false
 	}
@@ -48,7 +47,7 @@ func (s *Stream) Write(p []byte) bool {
 	return room && !s.is(destroyed)
 }
 
-func (s *Stream) refusal() error {
+func (s *Base) refusal() error {
 	if s.is(endedByPeer) {
 		return errEndedByPeer
 	}
@@ -56,70 +55,51 @@ func (s *Stream) refusal() error {
 }
 
 // WriteString is Write of a string.
-func (s *Stream) WriteString(text string) bool {
+func (s *Base) WriteString(text string) bool {
 	return s.Write(unsafe.Slice(unsafe.StringData(text), len(text))) // Write neither changes nor keeps it
 }
 
-func (s *Stream) writeJoined(p []byte) {
+func (s *Base) writeJoined(p []byte) {
 	if len(s.unsent)+len(p) > mostJoined {
 		s.send()
 	}
 	switch {
 	case s.is(destroyed):
-	case len(p) >= LeastDirect && len(s.unsent) == 0 && s.canSend():
+	case len(p) >= leastDirect && len(s.unsent) == 0 && s.canSend():
 		s.handOver(p)
 	default:
 		s.buffer(p)
-		if !s.is(joined) {
-			s.hub.join(s)
-		}
+		s.hub.join(s)
 	}
 }
 
-// Draft lends a socket's unsent bytes, so that a protocol can append to them and
-// need not build its output elsewhere. Nothing counts until Commit, which must come
-// before any other call.
-func (c Control) Draft() []byte {
-	if c.s.unsent == nil {
-		return c.s.hub.buffer()
+// AvailableBuffer returns an empty slice whose capacity is the free room in the
+// stream's own buffer, as [bufio.Writer.AvailableBuffer] does. Append to it and give
+// the result to Write, before any other call on the stream: output that is built so
+// needs no memory of its own. Do not keep it, for the buffer then serves other streams.
+// Only a socket lends one, and any other stream returns nil.
+func (s *Base) AvailableBuffer() []byte {
+	if !s.live() || !s.is(socket) {
+		return nil
 	}
-	return c.s.unsent
+	if s.unsent == nil {
+		s.unsent = s.hub.buffer()
+		s.hub.join(s)
+	}
+	return s.unsent[len(s.unsent):]
 }
 
-// Commit is Write of what has been appended to the draft.
-func (c Control) Commit(draft []byte) {
-	s := c.s
-	switch {
-	case len(draft) == 0 && s.unsent == nil:
-		s.hub.recycle(draft)
-	case len(draft) == len(s.unsent) || s.is(destroyed):
-	case s.is(ending):
-		s.Destroy(s.refusal())
-	default:
-		s.unsent = draft
-		if s.inFlight+len(draft) >= s.mark {
-			s.set(needDrain)
-		}
-		if !s.is(joined) {
-			s.hub.join(s)
-		}
-		if len(draft) >= mostJoined {
-			s.send()
-		}
-	}
-}
-
-func (s *Stream) buffer(p []byte) {
+func (s *Base) buffer(p []byte) {
 	if s.unsent == nil {
 		s.unsent = s.hub.buffer()
 	}
 	s.unsent = append(s.unsent, p...)
 }
 
-func (s *Stream) canSend() bool { return s.corks == 0 && !s.is(writing|inWrite|destroyed) }
+func (s *Base) canSend() bool { return s.corks == 0 && !s.is(writing|inWrite|destroyed) }
 
 // send gives the driver whatever is buffered, if it is free.
-func (s *Stream) send() {
+func (s *Base) send() {
 	for len(s.unsent) > 0 && s.canSend() {
 		p := s.unsent
 		s.unsent = nil
@@ -133,20 +113,14 @@ func (s *Stream) send() {
 	}
 }
 
-func (s *Stream) handOver(p []byte) {
+func (s *Base) handOver(p []byte) {
 	s.inFlight = len(p)
 	s.set(writing | inWrite)
-	s.within(func() { s.driver.Write(p) })
+	s.scope.Run(func() { s.driver.Write(p) })
 	s.clear(inWrite)
 }
 
-// WillSend reports whether a socket has writes to send after this callback.
-func (c Control) WillSend() bool { return c.s.is(joined) && c.s.canSend() }
-
-// SendNow does not wait for the end of the callback to send what was joined.
-func (c Control) SendNow() { c.s.send() }
-
-// Wrote answers Write.
+// Wrote answers [Driver.Write]. An error destroys the stream.
 func (c Control) Wrote(err error) {
 	s := c.s
 	if !s.live() || !s.is(writing) {
@@ -164,15 +138,14 @@ func (c Control) Wrote(err error) {
 		s.hub.recycle(e.lent)
 		e.lent = nil
 		e.sent += int64(size)
-		for len(e.flushes) > 0 && e.flushes[0].until <= e.sent {
-			e.flushes[0].op.Settle(nodeish.Void{}, nil)
-			e.flushes[0], e.flushes = pendingFlush{}, e.flushes[1:]
+		for !e.flushes.Empty() && e.flushes.First().Value.until <= e.sent {
+			e.flushes.Pop().op.Settle(nodeish.Void{}, nil)
 		}
 	}
 	switch {
 	case !s.is(inWrite):
 		s.send()
-		s.within(s.afterWrite)
+		s.scope.Run(s.afterWrite)
 	case s.is(needDrain|ending) && !s.is(afterWriteQueued):
 		s.set(afterWriteQueued)
 		s.tick(func() {
@@ -182,24 +155,24 @@ func (c Control) Wrote(err error) {
 	}
 }
 
-func (s *Stream) afterWrite() {
+func (s *Base) afterWrite() {
 	switch {
 	case s.is(destroyed|writing) || len(s.unsent) > 0:
 	case s.is(ending):
 		s.finalize()
 	case s.is(needDrain):
 		s.clear(needDrain)
-		if s.tap != nil {
-			s.tap.Drain()
+		if s.protocol != nil {
+			s.tellProtocol(s.protocol.Drain)
 		}
 		if s.events != nil {
-			Emit(&s.events.drain)
+			s.events.drain.Emit(nodeish.Void{})
 		}
 	}
 }
 
 // Flush returns a promise that the driver has taken everything written so far.
-func (s *Stream) Flush() *nodeish.Promise[nodeish.Void] {
+func (s *Base) Flush() *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](s.Runtime())
 	if !op.Pending() {
 		return op.Promise()
@@ -212,18 +185,15 @@ func (s *Stream) Flush() *nodeish.Promise[nodeish.Void] {
 		op.Settle(nodeish.Void{}, nil)
 	default:
 		e := s.needEvents()
-		f := pendingFlush{op, e.sent + int64(left)}
-		e.flushes = append(e.flushes, f)
+		waiting := e.flushes.Push(pendingFlush{op, e.sent + int64(left)})
 		s.send()
-		op.OnCancel(func() {
-			e.flushes = slices.DeleteFunc(e.flushes, func(other pendingFlush) bool { return other == f })
-		})
+		op.OnCancel(func() { e.flushes.Remove(waiting) })
 	}
 	return op.Promise()
 }
 
 // Cork holds writes back until as many calls of Uncork, or End.
-func (s *Stream) Cork() {
+func (s *Base) Cork() {
 	if s.live() && !s.is(ending) {
 		if s.is(joined) {
 			s.send()
@@ -233,7 +203,7 @@ func (s *Stream) Cork() {
 }
 
 // Uncork undoes one Cork.
-func (s *Stream) Uncork() {
+func (s *Base) Uncork() {
 	if s.live() && s.corks > 0 {
 		s.corks--
 		s.send()
@@ -241,7 +211,7 @@ func (s *Stream) Uncork() {
 }
 
 // End finishes the stream once everything written has gone.
-func (s *Stream) End() {
+func (s *Base) End() {
 	if !s.live() || s.is(ending) {
 		return
 	}
@@ -256,17 +226,17 @@ func (s *Stream) End() {
 	}
 }
 
-func (s *Stream) finalize() {
+func (s *Base) finalize() {
 	if !s.is(finalizing) {
 		s.set(finalizing)
-		s.within(s.driver.Final)
+		s.scope.Run(s.driver.Final)
 	}
 }
 
-// Finished answers Final.
+// Finished answers [Driver.Final]. An error destroys the stream.
 func (c Control) Finished(err error) {
 	switch s := c.s; {
-	case !s.live():
+	case !s.live() || !s.is(finalizing):
 	case err != nil:
 		s.Destroy(err)
 	default:
@@ -274,35 +244,32 @@ func (c Control) Finished(err error) {
 	}
 }
 
-func (s *Stream) emitFinish() {
+func (s *Base) emitFinish() {
 	if s.is(destroyed | finished) {
 		return
 	}
 	s.set(finished)
 	defer s.destroyIfDone()
 	if s.events != nil {
-		Emit(&s.events.finish)
+		s.events.finish.Emit(nodeish.Void{})
 	}
 }
 
 // OnDrain calls f when the buffer has emptied after Write reported false.
-func (s *Stream) OnDrain(f func()) (remove func()) {
-	return Listen(s.Runtime(), &s.needEvents().drain, f, f == nil)
+func (s *Base) OnDrain(f func()) (remove func()) {
+	return s.needEvents().drain.Notify(s.Runtime(), f)
 }
 
 // OnFinish calls f when everything has gone after End.
-func (s *Stream) OnFinish(f func()) (remove func()) {
-	return Listen(s.Runtime(), &s.needEvents().finish, f, f == nil)
+func (s *Base) OnFinish(f func()) (remove func()) {
+	return s.needEvents().finish.Notify(s.Runtime(), f)
 }
 
 // NeedsDrain reports whether a drain event is to come.
-func (s *Stream) NeedsDrain() bool { return s.owned() && s.control().NeedsDrain() }
-
-// NeedsDrain is like [Control.Destroyed].
-func (c Control) NeedsDrain() bool { return c.s.is(needDrain) && !c.s.is(ending|destroyed) }
+func (s *Base) NeedsDrain() bool { return s.live() && s.is(needDrain) && !s.is(ending) }
 
 // WritableLength returns the number of written bytes that have yet to go.
-func (s *Stream) WritableLength() int {
+func (s *Base) WritableLength() int {
 	if !s.live() {
 		return 0
 	}
@@ -310,13 +277,13 @@ func (s *Stream) WritableLength() int {
 }
 
 // WritableEnded reports whether End has been called.
-func (s *Stream) WritableEnded() bool {
+func (s *Base) WritableEnded() bool {
 	s.owned()
 	return s.is(ending)
 }
 
 // WritableFinished reports whether the finish event has come.
-func (s *Stream) WritableFinished() bool {
+func (s *Base) WritableFinished() bool {
 	s.owned()
 	return s.is(finished)
 }

@@ -1,73 +1,46 @@
-package flow
+package stream
 
 import (
 	"bytes"
 	"cmp"
 	"io"
-	"slices"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
-
-// chunks is the data that waits for a consumer.
-type chunks struct {
-	list [][]byte
-	size int
-}
-
-// smallChunk is the size up to which waiting chunks are merged, so that a peer
-// that sends single bytes cannot make their headers outweigh the limit.
-const smallChunk = 512
 
 type pendingRead struct {
 	op    *nodeish.Operation[[]byte]
 	limit int
 }
 
-func (s *Stream) keep(p []byte, borrowed bool) {
+func (s *Base) needUnread() *chunks {
 	if s.unread == nil {
 		s.unread = &chunks{}
 	}
-	q := s.unread
-	q.size += len(p)
-	switch last := len(q.list) - 1; {
-	case !borrowed:
-		q.list = append(q.list, slices.Clip(p))
-	case last >= 0 && len(q.list[last]) < smallChunk:
-		q.list[last] = append(q.list[last], p...)
-	default:
-		q.list = append(q.list, bytes.Clone(p))
-	}
+	return s.unread
 }
 
-// take removes the first chunk, or with a positive limit no more than that of it.
-func (s *Stream) take(limit int) []byte {
-	q := s.unread
-	p := q.list[0]
-	if limit > 0 && limit < len(p) {
-		p, q.list[0] = p[:limit:limit], p[limit:]
-	} else {
-		q.list[0], q.list = nil, q.list[1:]
-	}
-	if q.size -= len(p); q.size == 0 {
+func (s *Base) take(limit int) []byte {
+	p := s.unread.take(limit)
+	if s.unread.size == 0 {
 		s.unread = nil
 	}
 	return p
 }
 
-func (s *Stream) unreadSize() int {
+func (s *Base) unreadSize() int {
 	if s.unread == nil {
 		return 0
 	}
 	return s.unread.size
 }
 
-func (s *Stream) flows() bool { return s.is(flowing) && s.holds == 0 }
+func (s *Base) flows() bool { return s.is(flowing) && s.holds == 0 }
 
-func (s *Stream) readWaits() bool { return s.events != nil && len(s.events.reads) > 0 }
+func (s *Base) readWaits() bool { return s.events != nil && !s.events.reads.Empty() }
 
 // Wanted reports whether anybody has begun to consume the stream.
-func (c Control) Wanted() bool { return c.s.is(wanted) }
+func (c Control) Wanted() bool { return c.s.owned() && c.s.is(wanted) }
 
 // Push adds p, which the stream keeps, and reports whether it wants more.
 func (c Control) Push(p []byte) bool { return c.s.push(p, false) }
@@ -75,7 +48,7 @@ func (c Control) Push(p []byte) bool { return c.s.push(p, false) }
 // PushBorrowed is like Push, but copies p if it must outlive the call.
 func (c Control) PushBorrowed(p []byte) bool { return c.s.push(p, true) }
 
-func (s *Stream) push(p []byte, borrowed bool) bool {
+func (s *Base) push(p []byte, borrowed bool) bool {
 	if !s.live() {
 		return false
 	}
@@ -90,9 +63,9 @@ func (s *Stream) push(p []byte, borrowed bool) bool {
 	switch {
 	case len(p) == 0:
 	case s.flows() && s.unread == nil && !s.is(pumping|pumpQueued) && !s.readWaits():
-		s.within(func() { s.emitData(p, borrowed) })
+		s.scope.Run(func() { s.emitData(p, borrowed) })
 	default:
-		s.keep(p, borrowed)
+		s.needUnread().push(p, borrowed)
 		s.answerReads()
 		if s.flows() {
 			s.queuePump()
@@ -118,9 +91,10 @@ func (c Control) PushEnd() {
 }
 
 // emitData gives each listener bytes of its own.
-func (s *Stream) emitData(p []byte, borrowed bool) {
-	if s.tap != nil {
-		if s.tap.Data(p); s.tap == nil {
+func (s *Base) emitData(p []byte, borrowed bool) {
+	if s.protocol != nil {
+		s.tellProtocol(func() { s.protocol.Data(p) })
+		if s.protocol == nil {
 			return // it has handed the stream on, and put back what it did not use
 		}
 	}
@@ -139,23 +113,16 @@ func (s *Stream) emitData(p []byte, borrowed bool) {
 	}
 }
 
-func (s *Stream) answerReads() {
+func (s *Base) answerReads() {
 	for s.unread != nil && s.readWaits() {
-		e := s.events
-		r := e.reads[0]
-		e.reads[0] = pendingRead{}
-		if len(e.reads) == 1 {
-			e.reads = e.reads[:0]
-		} else {
-			e.reads = e.reads[1:]
-		}
+		r := s.events.reads.Pop()
 		p := s.take(r.limit)
 		r.op.Settle(p, nil)
-		s.within(func() { s.emitData(p, true) })
+		s.scope.Run(func() { s.emitData(p, true) })
 	}
 }
 
-func (s *Stream) queuePump() {
+func (s *Base) queuePump() {
 	if s.is(wanted) && !s.is(pumping|pumpQueued|destroyed) {
 		s.set(pumpQueued)
 		s.tick(s.pump)
@@ -163,7 +130,7 @@ func (s *Stream) queuePump() {
 }
 
 // pump hands out what waits, and asks the driver for more.
-func (s *Stream) pump() {
+func (s *Base) pump() {
 	s.clear(pumpQueued)
 	s.set(pumping)
 	returned := false
@@ -192,26 +159,26 @@ func (s *Stream) pump() {
 	}
 }
 
-func (s *Stream) wantsMore() bool { return !s.is(gotEnd|reading) && s.unreadSize() < s.mark }
+func (s *Base) wantsMore() bool { return !s.is(gotEnd|reading) && s.unreadSize() < s.mark }
 
 // endIsDue reports whether the consumer has reached the end. A socket needs no
 // consumer for that; but one that is being awaited must not end, and so stop
 // writing, while its function still works on the last chunk.
-func (s *Stream) endIsDue() bool {
+func (s *Base) endIsDue() bool {
 	if !s.is(gotEnd) || s.is(ended|destroyed) || s.unread != nil {
 		return false
 	}
 	return s.flows() || s.readWaits() || s.is(socket) && (!s.is(awaited) || s.is(ending))
 }
 
-func (s *Stream) queueEnd() {
+func (s *Base) queueEnd() {
 	if !s.is(endQueued) {
 		s.set(endQueued)
 		s.tick(s.emitEnd)
 	}
 }
 
-func (s *Stream) emitEnd() {
+func (s *Base) emitEnd() {
 	if s.is(destroyed) || s.unread != nil { // Unshift came between
 		s.clear(endQueued)
 		return
@@ -219,22 +186,19 @@ func (s *Stream) emitEnd() {
 	s.set(ended)
 	s.clear(awaited)
 	waited := s.readWaits()
-	if waited {
-		for _, r := range s.events.reads {
-			r.op.Settle(nil, io.EOF)
-		}
-		s.events.reads = nil
+	for s.readWaits() {
+		s.events.reads.Pop().op.Settle(nil, io.EOF)
 	}
 	defer s.afterEnd(waited)
-	if s.tap != nil {
-		s.tap.End()
+	if s.protocol != nil {
+		s.tellProtocol(s.protocol.End)
 	}
 	if s.events != nil {
-		Emit(&s.events.end)
+		s.events.end.Emit(nodeish.Void{})
 	}
 }
 
-func (s *Stream) afterEnd(waited bool) {
+func (s *Base) afterEnd(waited bool) {
 	if s.is(halfOpen | ending) {
 		s.destroyIfDone()
 		return
@@ -253,8 +217,8 @@ func (s *Stream) afterEnd(waited bool) {
 }
 
 // OnData calls f with each chunk, and resumes the stream unless it was paused.
-func (s *Stream) OnData(f func(p []byte)) (remove func()) {
-	remove = Listen(s.Runtime(), &s.needEvents().data, f, f == nil)
+func (s *Base) OnData(f func(p []byte)) (remove func()) {
+	remove = s.needEvents().data.On(s.Runtime(), f)
 	if !s.is(paused) {
 		s.Resume()
 	}
@@ -262,12 +226,12 @@ func (s *Stream) OnData(f func(p []byte)) (remove func()) {
 }
 
 // OnEnd calls f once all data has been consumed.
-func (s *Stream) OnEnd(f func()) (remove func()) {
-	return Listen(s.Runtime(), &s.needEvents().end, f, f == nil)
+func (s *Base) OnEnd(f func()) (remove func()) {
+	return s.needEvents().end.Notify(s.Runtime(), f)
 }
 
 // Pause stops data events until Resume.
-func (s *Stream) Pause() {
+func (s *Base) Pause() {
 	if s.owned() {
 		s.set(paused)
 		s.clear(flowing)
@@ -275,7 +239,7 @@ func (s *Stream) Pause() {
 }
 
 // Resume lets data flow.
-func (s *Stream) Resume() {
+func (s *Base) Resume() {
 	if s.live() && !s.is(flowing) {
 		s.set(flowing | wanted)
 		s.clear(paused | awaited)
@@ -283,17 +247,17 @@ func (s *Stream) Resume() {
 	}
 }
 
-func (s *Stream) restart() {
+func (s *Base) restart() {
 	if s.unread != nil || s.is(gotEnd) || !s.is(reading) {
 		s.queuePump()
 	}
 }
 
 // Paused reports whether Pause or Hold is in force.
-func (s *Stream) Paused() bool { return s.owned() && (s.is(paused) || s.holds > 0) }
+func (s *Base) Paused() bool { return s.owned() && (s.is(paused) || s.holds > 0) }
 
 // Hold stops data events until release is called.
-func (s *Stream) Hold() (release func()) {
+func (s *Base) Hold() (release func()) {
 	held := s.owned()
 	if held {
 		s.holds++
@@ -308,7 +272,7 @@ func (s *Stream) Hold() (release func()) {
 }
 
 // Read returns a promise for the next chunk, of at most limit bytes if that is positive.
-func (s *Stream) Read(limit int) *nodeish.Promise[[]byte] {
+func (s *Base) Read(limit int) *nodeish.Promise[[]byte] {
 	op := nodeish.NewOperation[[]byte](s.Runtime())
 	switch {
 	case !op.Pending():
@@ -323,18 +287,16 @@ func (s *Stream) Read(limit int) *nodeish.Promise[[]byte] {
 	return op.Promise()
 }
 
-func (s *Stream) awaitRead(r pendingRead) {
+func (s *Base) awaitRead(r pendingRead) {
 	e := s.needEvents()
 	s.set(awaited | wanted)
 	if e.data.Len() == 0 {
 		s.clear(flowing)
 	}
-	e.reads = append(e.reads, r)
+	waiting := e.reads.Push(r)
 	s.answerReads()
 	if r.op.Pending() {
-		r.op.OnCancel(func() {
-			e.reads = slices.DeleteFunc(e.reads, func(other pendingRead) bool { return other == r })
-		})
+		r.op.OnCancel(func() { e.reads.Remove(waiting) })
 	}
 	if s.wantsMore() || s.endIsDue() {
 		// After the reader's own microtask, so that it may still Unshift.
@@ -343,17 +305,13 @@ func (s *Stream) awaitRead(r pendingRead) {
 }
 
 // Unshift puts p back at the front of the unread data.
-func (s *Stream) Unshift(p []byte) {
+func (s *Base) Unshift(p []byte) {
 	switch {
 	case !s.live() || len(p) == 0:
 	case s.is(ended):
 		s.Destroy(ErrPushAfterEnd)
 	default:
-		if s.unread == nil {
-			s.unread = &chunks{}
-		}
-		s.unread.list = slices.Insert(s.unread.list, 0, bytes.Clone(p))
-		s.unread.size += len(p)
+		s.needUnread().unshift(bytes.Clone(p))
 		s.answerReads()
 		if s.flows() {
 			s.queuePump()
@@ -362,13 +320,13 @@ func (s *Stream) Unshift(p []byte) {
 }
 
 // ReadableLength returns the number of bytes that wait for a consumer.
-func (s *Stream) ReadableLength() int {
+func (s *Base) ReadableLength() int {
 	s.owned()
 	return s.unreadSize()
 }
 
 // ReadableEnded reports whether the end event has come.
-func (s *Stream) ReadableEnded() bool {
+func (s *Base) ReadableEnded() bool {
 	s.owned()
 	return s.is(ended)
 }

@@ -1,0 +1,72 @@
+package stream
+
+import (
+	"errors"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+)
+
+// A Driver moves the bytes of a [Base]. Each method runs in the stream's scope, and
+// answers through the stream's [Control], at once or later. It is not called again
+// before that.
+type Driver interface {
+	// Read asks for Push, PushBorrowed or PushEnd.
+	Read()
+	// Write may use p until it answers with Wrote.
+	Write(p []byte)
+	// Final follows End and the last Write. It answers with Finished.
+	Final()
+	// Destroy comes exactly once, perhaps while another call is unanswered. It
+	// answers with Closed.
+	Destroy(err error)
+}
+
+// Options describe a [Base].
+type Options struct {
+	// Readable and Writable say which sides the stream has.
+	Readable, Writable bool
+	// AllowHalfOpen keeps the stream writable after its readable side has ended.
+	AllowHalfOpen bool
+	// HighWaterMark is in bytes. Below 1 it is [DefaultHighWaterMark].
+	HighWaterMark int
+	// Socket selects the ways of Node's net.Socket. The driver pushes from the start
+	// until a push reports false, and again from each Read. It keeps no bytes once its
+	// Write has returned. The writes of one callback are joined, and an error is emitted
+	// without waiting for Closed.
+	Socket bool
+}
+
+// A Control is the driver's side of a [Base]. It is kept apart so that a type which
+// embeds a Base, under a name that is not exported, does not offer it to its users.
+type Control struct{ s *Base }
+
+// ControlOf returns the Control of s. That costs nothing, so it need not be stored.
+func ControlOf(s *Base) Control { return Control{s} }
+
+// Init starts a zero Base, whose callbacks inherit the current scope. It panics if
+// driver is nil, or the Base has been started.
+func (c Control) Init(rt *nodeish.Runtime, driver Driver, options Options) {
+	s := c.s
+	switch {
+	case driver == nil:
+		panic(errors.New("stream: Init: the driver is nil"))
+	case s.hub != nil:
+		panic(errors.New("stream: Init: the stream has been started already"))
+	}
+	s.hub, s.scope, s.driver, s.mark = hubOf(rt), rt.Scope(), driver, options.HighWaterMark
+	if s.mark < 1 {
+		s.mark = DefaultHighWaterMark
+	}
+	if options.Socket {
+		s.set(socket | wanted | reading)
+	}
+	if options.AllowHalfOpen {
+		s.set(halfOpen)
+	}
+	if !options.Readable {
+		s.set(gotEnd | endQueued | ended)
+	}
+	if !options.Writable {
+		s.set(ending | finalizing | finished)
+	}
+}
