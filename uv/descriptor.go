@@ -2,6 +2,7 @@ package uv
 
 import (
 	"runtime"
+	"slices"
 
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
@@ -22,6 +23,7 @@ type descriptor struct {
 	running int
 	shared  bool // the running jobs may overlap with others of their kind
 	waiting []turn
+	unheard int // how many of its jobs have no callback
 }
 
 type turn struct {
@@ -58,18 +60,41 @@ func (d *descriptor) submit(call *cbridge.Call, done outcome, invalid error) (Re
 		return Request{}, err
 	}
 	j.awaited = 1
+	d.own(j)
 	// Windows reads at an offset by moving the position and putting it back.
 	readsAt := call.Op == cbridge.OpRead && call.Offset >= 0 || call.Op == cbridge.OpTrySendFile
 	d.enqueue(j, readsAt && runtime.GOOS != "windows")
 	return Request{d.loop, j.id}, nil
 }
 
+// own makes d the target of j.
+func (d *descriptor) own(j *job) {
+	j.target = d
+	if j.unheard() {
+		d.unheard++
+	}
+}
+
 func (d *descriptor) enqueue(j *job, shared bool) {
 	if len(d.waiting) == 0 && d.admits(shared) {
 		d.beginTurn(j, shared)
-	} else {
-		d.waiting = append(d.waiting, turn{j.id, shared})
+		return
 	}
+	if len(d.waiting) == cap(d.waiting) {
+		// Behind a stuck job, cancelled turns would pile up. The room that is left
+		// pays for the next sweep.
+		d.waiting = slices.DeleteFunc(d.waiting, func(t turn) bool { return d.waiter(t) == nil })
+		d.waiting = slices.Grow(d.waiting, len(d.waiting))
+	}
+	d.waiting = append(d.waiting, turn{j.id, shared})
+}
+
+// waiter returns the job that waits for t, or nil if that was cancelled.
+func (d *descriptor) waiter(t turn) *job {
+	if j, ok := d.loop.table.Get(t.job).(*job); ok && !j.canceled {
+		return j
+	}
+	return nil
 }
 
 func (d *descriptor) admits(shared bool) bool { return d.running == 0 || d.shared && shared }
@@ -88,7 +113,7 @@ func (d *descriptor) endTurn() {
 	d.running--
 	for len(d.waiting) > 0 {
 		next := d.waiting[0]
-		if j, ok := d.loop.table.Get(next.job).(*job); ok && !j.canceled {
+		if j := d.waiter(next); j != nil {
 			if !d.admits(next.shared) {
 				return
 			}

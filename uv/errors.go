@@ -36,6 +36,13 @@ func (e Errno) Error() string { return cbridge.ErrorText(int(e)) + " (" + e.Name
 // Timeout reports whether the code is [ETIMEDOUT].
 func (e Errno) Timeout() bool { return e == ETIMEDOUT }
 
+// Temporary reports whether the same call may succeed later, for the codes for
+// which a syscall.Errno says so: [EMFILE], [ENFILE], [EINTR], [EAGAIN] and
+// [ETIMEDOUT]. net/http asks this before it accepts again.
+func (e Errno) Temporary() bool {
+	return e == EMFILE || e == ENFILE || e == EINTR || e == EAGAIN || e.Timeout()
+}
+
 // Is serves errors.Is.
 func (e Errno) Is(target error) bool {
 	switch target {

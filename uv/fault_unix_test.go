@@ -6,8 +6,6 @@ import (
 	"io"
 	"net"
 	"net/netip"
-	"os"
-	"syscall"
 	"testing"
 	"time"
 
@@ -18,42 +16,11 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// limitDescriptors lowers this process's limit until lift is called.
-func limitDescriptors(t *testing.T, limit syscall.Rlimit) (lift func()) {
-	var old syscall.Rlimit
-	require.NoError(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &old))
-	limit.Max = old.Max
-	require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit))
-	return func() { require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &old)) }
-}
-
-// takeAllDescriptors leaves none free. release frees one, or reports that it
-// holds no more.
-func takeAllDescriptors(t *testing.T) (release func() bool) {
-	t.Cleanup(limitDescriptors(t, syscall.Rlimit{Cur: 128}))
-	var held []int
-	for {
-		fd, err := syscall.Open(os.DevNull, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-		if err != nil {
-			require.ErrorIs(t, err, syscall.EMFILE)
-			break
-		}
-		held = append(held, fd)
-	}
-	return func() bool {
-		if len(held) == 0 {
-			return false
-		}
-		require.NoError(t, syscall.Close(held[0]))
-		held = held[1:]
-		return true
-	}
-}
-
 // A starvedServer greets each connection, and counts its accept errors.
 type starvedServer struct {
 	t        *testing.T
 	loop     *uv.Loop
+	listener *uv.TCP
 	addr     netip.AddrPort
 	greeted  int
 	failures []error
@@ -71,7 +38,8 @@ func newStarvedServer(t *testing.T) *starvedServer {
 		assert.NoError(t, conn.Write([]byte("hello"), nil))
 		conn.Close(func() { s.greeted++ })
 	}))
-	s.addr = uvtest.Must(listener.LocalAddr())
+	t.Cleanup(func() { listener.Close(nil) })
+	s.listener, s.addr = listener, uvtest.Must(listener.LocalAddr())
 	uvtest.Must(s.loop.RunNoWait())
 	return s
 }
@@ -82,11 +50,16 @@ func (s *starvedServer) dial() net.Conn {
 	return conn
 }
 
-func (s *starvedServer) requireTimersFire() {
-	timer, ticks := uvtest.Must(uv.NewTimer(s.loop)), 0
+// requireLoopRests counts the iterations until a timer fires. A loop that spins
+// makes thousands.
+func (s *starvedServer) requireLoopRests() {
+	timer, fired, iterations := uvtest.Must(uv.NewTimer(s.loop)), false, 0
 	defer timer.Close(nil)
-	require.NoError(s.t, timer.Start(time.Millisecond, time.Millisecond, func() { ticks++ }))
-	uvtest.RunUntil(s.t, s.loop, func() bool { return ticks >= 5 })
+	require.NoError(s.t, timer.Start(100*time.Millisecond, 0, func() { fired = true }))
+	for ; !fired; iterations++ {
+		uvtest.Must(s.loop.RunOnce())
+	}
+	require.Less(s.t, iterations, 100)
 }
 
 func (s *starvedServer) requireGreeting(conn net.Conn) {
@@ -94,47 +67,60 @@ func (s *starvedServer) requireGreeting(conn net.Conn) {
 	assert.Equal(s.t, "hello", string(uvtest.Must(io.ReadAll(conn))))
 }
 
-func TestAListenerOutOfDescriptorsTurnsClientsAway(t *testing.T) {
-	uvtest.Isolate(t, func() {
-		s := newStarvedServer(t)
-		unlucky := s.dial()
-		release := takeAllDescriptors(t)
-		s.requireTimersFire()
-		greeting, _ := io.ReadAll(unlucky) // it ends with EOF or a reset
-		assert.Empty(t, greeting)
-
-		for release() {
-		}
-		s.requireGreeting(s.dial())
-		assert.LessOrEqual(t, len(s.failures), 1)
-	})
-}
-
-// Under a limit of 3, closing the spare descriptor frees nothing, just as when
-// another goroutine takes each slot first.
-func TestAListenerWithNoSpareDescriptorDoesNotStarveTheLoop(t *testing.T) {
+func TestAListenerOutOfDescriptorsSaysSoOnceAndKeepsItsClients(t *testing.T) {
 	uvtest.Isolate(t, func() {
 		s := newStarvedServer(t)
 		patient := s.dial()
-		lift := limitDescriptors(t, syscall.Rlimit{Cur: 3})
-		s.requireTimersFire()
-		lift()
+		hoard := uvtest.TakeAllDescriptors(t)
+		s.requireLoopRests()
+		require.Len(t, s.failures, 1)
+		assert.ErrorIs(t, s.failures[0], uv.EMFILE)
+		assert.ErrorContains(t, s.failures[0], "accept "+s.addr.String())
 
+		hoard.Release(1)
 		s.requireGreeting(patient)
-		require.LessOrEqual(t, len(s.failures), 1, "a failure that repeats is reported once")
-		for _, err := range s.failures {
-			assert.ErrorIs(t, err, uv.EMFILE)
+		assert.Len(t, s.failures, 1)
+	})
+}
+
+func TestAShortageThatComesAndGoesIsReportedOnceASecond(t *testing.T) {
+	uvtest.Isolate(t, func() {
+		s := newStarvedServer(t)
+		start := s.loop.Now()
+		for round := 0; len(s.failures) < 2; round++ {
+			client := s.dial()
+			hoard := uvtest.TakeAllDescriptors(t)
+			s.requireLoopRests()
+			hoard.ReleaseAll()
+			uvtest.RunUntil(t, s.loop, func() bool { return s.greeted > round })
+			require.NoError(t, client.Close())
 		}
+		assert.GreaterOrEqual(t, s.loop.Now()-start, time.Second)
+	})
+}
+
+func TestAListenerOutOfDescriptorsCanBeUnreferencedAndClosed(t *testing.T) {
+	uvtest.Isolate(t, func() {
+		s := newStarvedServer(t)
+		s.dial()
+		uvtest.TakeAllDescriptors(t)
+		uvtest.RunUntil(t, s.loop, func() bool { return len(s.failures) > 0 })
+		assert.True(t, s.listener.Active())
+		assert.True(t, s.loop.Alive())
+		s.listener.Unref()
+		assert.False(t, s.loop.Alive())
+		s.listener.Ref()
+		s.listener.Close(nil)
+		require.NoError(t, s.loop.Run())
 	})
 }
 
 func TestTheFirstLoopWithFewDescriptors(t *testing.T) {
 	uvtest.Isolate(t, func() {
-		_ = uvtest.Must(os.Open(os.DevNull)).Close() // Go's own poller needs some
-		release := takeAllDescriptors(t)
+		hoard := uvtest.TakeAllDescriptors(t)
 		refusals := 0
 		loop, err := uv.NewLoop()
-		for ; err != nil && release(); loop, err = uv.NewLoop() {
+		for ; err != nil && hoard.Release(1); loop, err = uv.NewLoop() {
 			assert.ErrorIs(t, err, uv.EMFILE)
 			refusals++
 		}
@@ -153,15 +139,12 @@ func TestEveryFunctionWithFewDescriptors(t *testing.T) {
 					rigUDP(r)
 					d, f := loopFunction(i)
 					args := r.arguments(d, f, nil)
-					release := takeAllDescriptors(t)
-					for range free {
-						release()
-					}
+					hoard := uvtest.TakeAllDescriptors(t)
+					hoard.Release(free)
 					c := r.call(d, f, nil, args)
 					r.turn()
 					r.runUntil(func() bool { return c.completed >= c.owed })
-					for release() {
-					}
+					hoard.ReleaseAll()
 				})
 			}
 		}

@@ -139,6 +139,7 @@ func (f *File) SendFile(source *File, offset, count int64, done func(n int64, er
 		return Request{}, err
 	}
 	j.awaited = 2
+	f.own(j)
 	f.enqueue(j, false)
 	source.enqueue(j, false)
 	return Request{f.loop, j.id}, nil

@@ -86,6 +86,9 @@ func (h *handle) base() *handle { return h }
 // its requests complete with [ECANCELED]; done, which may be nil, runs after
 // them. Closing again is harmless, and that call's done runs too unless the
 // loop is closed.
+//
+// So a stream drops the writes that are still queued. To send them, call Shutdown
+// and close in its callback.
 func (h *handle) Close(done func()) {
 	if !h.owned() {
 		return

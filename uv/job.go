@@ -27,6 +27,8 @@ type jobState struct {
 	// A job on open files starts when each has given it its turn.
 	turns   [2]*descriptor
 	awaited int
+	// target is the file or directory on which the job was asked for, if any.
+	target *descriptor
 }
 
 // An outcome is a completion callback that knows how to read its job's result.
@@ -148,10 +150,32 @@ func (j *job) cancel() bool {
 	return j.poolTicket.cancel()
 }
 
-func (j *job) shut() { j.cancel() }
+// shut spares a job whose cancellation nobody would hear of. It spares the other
+// jobs of the same file too, or a write could land where an earlier one belonged.
+func (j *job) shut() {
+	if !j.unheard() && (j.target == nil || j.target.unheard == 0) {
+		j.cancel()
+	}
+}
+
+// unheard reports whether the job could be cancelled and has no callback.
+func (j *job) unheard() bool {
+	switch done := j.done.(type) {
+	case errorOutcome:
+		return done == nil && !j.closes()
+	case writeOutcome:
+		return done == nil
+	case sendOutcome:
+		return done == nil
+	}
+	return false
+}
 
 func (j *job) notify(event cbridge.Event) {
 	j.native.Unpin()
+	if j.target != nil && j.unheard() {
+		j.target.unheard--
+	}
 	for _, d := range j.turns {
 		if d != nil {
 			d.endTurn()

@@ -33,7 +33,8 @@ type AddrInfo struct {
 
 // GetAddrInfo asks the system's resolver for the addresses of a host and the
 // port of a service (uv_getaddrinfo). Either may be numeric, and one may be
-// empty. Look-ups take at most half of the pool's threads.
+// empty. Look-ups take at most half of the pool's threads. One that finds nothing
+// while the process is out of descriptors fails with [EMFILE].
 //
 // The resolver reads the C environment without a lock, so os.Setenv or
 // os.Unsetenv during a look-up can crash the process.
@@ -41,6 +42,10 @@ func GetAddrInfo(loop *Loop, host, service string, hints AddrHints, done func(in
 	r := &lookup{op: "getaddrinfo", subject: host}
 	if host == "" {
 		r.subject = service
+	}
+	r.missed = func(event cbridge.Event) bool {
+		code := Errno(event.Status)
+		return code == EAI_SERVICE && !hints.NumericService || code < 0 && !hints.NumericHost
 	}
 	if done != nil {
 		r.done = func(event cbridge.Event, err error) {
@@ -70,12 +75,22 @@ type NameHints struct {
 }
 
 // GetNameInfo is the reverse of [GetAddrInfo], whose warning applies to it too
-// (uv_getnameinfo).
+// (uv_getnameinfo). Out of descriptors it fails with [EMFILE], rather than give a
+// number for a name that it could not look for.
 func GetNameInfo(loop *Loop, addr netip.AddrPort, hints NameHints, done func(host, service string, err error)) (Request, error) {
 	r := &lookup{op: "getnameinfo", subject: addr.String()}
+	r.missed = func(event cbridge.Event) bool {
+		host, service := event.LookupNames()
+		_, notNumeric := netip.ParseAddr(host)
+		return event.Status < 0 || !hints.NumericHost && notNumeric == nil ||
+			!hints.NumericService && service == strconv.Itoa(int(addr.Port()))
+	}
 	if done != nil {
 		r.done = func(event cbridge.Event, err error) {
-			host, service := event.LookupNames()
+			var host, service string
+			if err == nil {
+				host, service = event.LookupNames()
+			}
 			done(host, service, err)
 		}
 	}
@@ -143,6 +158,10 @@ type lookup struct {
 	loop        *Loop
 	scope       *loopcore.Scope
 	done        func(cbridge.Event, error)
+	// missed reports whether the resolver looked for a name and did not find it.
+	missed func(cbridge.Event) bool
+	// shortage is that of the start. It may be over when the result arrives.
+	shortage error
 }
 
 func (r *lookup) submit(loop *Loop, invalid error, start func(cbridge.ID) (cbridge.PoolRequest, int)) (Request, error) {
@@ -152,7 +171,7 @@ func (r *lookup) submit(loop *Loop, invalid error, start func(cbridge.ID) (cbrid
 	if err := firstError(loop.checkAccepting(), invalid); err != nil {
 		return Request{}, opError(r.op, r.subject, err)
 	}
-	r.loop, r.scope = loop, loop.core.Capture()
+	r.loop, r.scope, r.shortage = loop, loop.core.Capture(), shortage()
 	id := loop.table.Add(r)
 	var code int
 	if r.c, code = start(id); code < 0 {
@@ -163,7 +182,11 @@ func (r *lookup) submit(loop *Loop, invalid error, start func(cbridge.ID) (cbrid
 }
 
 func (r *lookup) notify(event cbridge.Event) {
-	r.loop.core.Invoke(r.scope, func() { r.done(event, opError(r.op, r.subject, errorOf(event.Status))) })
+	cause := errorOf(event.Status)
+	if event.Status != cbridge.ECANCELED && r.missed(event) {
+		cause = firstError(r.shortage, shortage(), cause)
+	}
+	r.loop.core.Invoke(r.scope, func() { r.done(event, opError(r.op, r.subject, cause)) })
 }
 
 func (r *lookup) shut() { r.cancel() }

@@ -60,6 +60,7 @@ func NewLoop() (*Loop, error) {
 	}
 	l.self, l.core, l.link = l, core, loopcore.NewLink(core)
 	l.table.core = core
+	prepareForShortage()
 	return l, nil
 }
 

@@ -13,6 +13,9 @@ import (
 // requests that can be cancelled, and waits for every remaining callback.
 // Those callbacks get [ErrClosed] if they start anything new.
 //
+// A file-system request with no callback could not report [ECANCELED], so it is
+// finished instead, along with the other requests of its file.
+//
 // It fails with [EBUSY] in a callback. Closing a closed loop does nothing.
 func (l *Loop) Close() error { return l.CloseContext(context.Background()) }
 

@@ -7,7 +7,7 @@ import "github.com/uvgo-dev/uvgo/internal/loopcore"
 // alive.
 type laterQueue struct {
 	waiting, spare []completion
-	// batch numbers the completions now waiting, so that a stream can tell
+	// batch numbers the completions now waiting, so that a handle can tell
 	// whether any of them is its own.
 	batch uint32
 	armed bool
@@ -28,6 +28,15 @@ func (l *Loop) completeLater(scope *loopcore.Scope, done func(error), err error)
 	if !q.armed {
 		q.armed = true
 		l.core.Native.SetLater(true)
+	}
+}
+
+// flushLater runs the waiting completions if a handle has one among them, so that
+// they keep their place ahead of its next callback from libuv. laterBatch is one
+// more than the last batch to which the handle added.
+func (l *Loop) flushLater(laterBatch uint32) {
+	if laterBatch == l.later.batch+1 {
+		l.runLater()
 	}
 }
 

@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"fmt"
 	"runtime"
 
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
@@ -105,6 +106,9 @@ func (p *Pipe) PendingHandles() int {
 // for one handle that was lost. The caller must see that the handle is closed;
 // those that are never received close with the pipe.
 //
+// On Unix the system discards a handle that arrives while the process is out of
+// descriptors. Until there is room again, the EAGAIN also matches [EMFILE].
+//
 // The result is a [*TCP], [*Pipe] or [*UDP]. A listener arrives bound, and is
 // ready for Listen; on Unix, so does a connection that was reset on the way.
 func (p *Pipe) ReceiveHandle() (Handle, error) {
@@ -112,12 +116,20 @@ func (p *Pipe) ReceiveHandle() (Handle, error) {
 	case !p.open():
 		return nil, p.fail("receive handle", ErrClosed)
 	case len(p.received) == 0:
-		return nil, p.fail("receive handle", refuse(EAGAIN, "no handle has arrived"))
+		return nil, p.fail("receive handle", noHandleError())
 	}
 	next := p.received[0]
 	p.received[0] = receivedHandle{}
 	p.received = p.received[1:]
 	return next.handle, p.fail("receive handle", next.err)
+}
+
+func noHandleError() error {
+	err := refuse(EAGAIN, "no handle has arrived")
+	if code := cbridge.CheckFreeDescriptors(1); code < 0 {
+		return fmt.Errorf("%w, and the system discards any that is sent: %w", err, Errno(code))
+	}
+	return err
 }
 
 // collectHandles empties libuv's queue while the pipe is reading. Later,

@@ -45,7 +45,7 @@ type stream struct {
 
 	lastRequest *streamRequest // the newest write or shutdown that has yet to complete
 
-	laterBatch uint32 // one more than the last laterQueue batch that held a completion of ours
+	laterBatch uint32 // see flushLater
 	socket     int32  // for package direct: zero until asked for, negative if there is none
 	phase      streamPhase
 	readEnded  bool
@@ -167,12 +167,15 @@ func (s *stream) endReading(code Errno) {
 
 func (s *stream) shut() {
 	s.onRead = nil
+	if s.listening() {
+		s.setup.listener.Close()
+	}
 	s.handle.shut()
 }
 
 func (s *stream) closed() {
 	s.state = handleClosed // it has left the table
-	s.flushCompletions()
+	s.loop.flushLater(s.laterBatch)
 	s.setup = nil
 	s.handle.closed()
 }

@@ -60,7 +60,7 @@ func (r *streamRequest) notify(event cbridge.Event) {
 		s.loop.recycle(r)
 		return
 	}
-	s.flushCompletions()
+	s.loop.flushLater(s.laterBatch)
 	for s.lastRequest != nil && s.lastRequest.next.ended {
 		first := s.lastRequest.next
 		s.lastRequest.next = first.next
@@ -94,13 +94,5 @@ func (s *stream) completeLater(scope *loopcore.Scope, done func(error), err erro
 	if done != nil {
 		s.laterBatch = s.loop.later.batch + 1
 		s.loop.completeLater(scope, done, err)
-	}
-}
-
-// flushCompletions runs those completions before a later one that comes from
-// libuv, so that callbacks keep the order of their calls.
-func (s *stream) flushCompletions() {
-	if s.laterBatch == s.loop.later.batch+1 {
-		s.loop.runLater()
 	}
 }

@@ -1,8 +1,6 @@
 package uv
 
 import (
-	"errors"
-
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
@@ -17,6 +15,7 @@ type streamSetup struct {
 	// closePending means that uv_close waits for the end of the connect.
 	closePending bool
 
+	listener cbridge.Listener
 	// onConnection accepts the waiting connection, or reports why there is none.
 	onConnection func(cause error)
 }
@@ -82,56 +81,4 @@ func (s *stream) connectEnded(scope *loopcore.Scope, done func(error), cause err
 		}
 	}
 	s.loop.complete(scope, done, s.fail("connect", cause))
-}
-
-// listen calls f with each connection, for which accept makes a new stream.
-// Users cannot offer one of their own: libuv asserts on a stream of another
-// loop, and stalls for good on one that is open.
-func listen[S Stream](s *stream, backlog int, accept func() (S, error), f func(S, error)) error {
-	var err error
-	switch {
-	case !s.open():
-		err = ErrClosed
-	case f == nil:
-		err = errNilCallback
-	case s.phase == streamNew:
-		err = refuse(EINVAL, "the stream is not bound; call Bind first")
-	case s.phase != streamBound:
-		err = s.phaseError()
-	default:
-		if backlog < 1 || backlog > 1<<16 {
-			backlog = cbridge.MaxBacklog
-		}
-		err = errorOf(s.c.Listen(backlog))
-	}
-	if err != nil {
-		return s.fail("listen", err)
-	}
-	s.phase, s.scope = streamListening, s.loop.core.Capture()
-	var lastFailure error
-	s.setup = &streamSetup{onConnection: func(cause error) {
-		var conn S
-		if cause == nil {
-			conn, cause = accept()
-		}
-		// Out of descriptors, libuv repeats the same failure in a tight loop.
-		repeated := cause != nil && errors.Is(cause, lastFailure)
-		lastFailure = cause
-		if !repeated {
-			s.loop.core.Invoke(s.scope, func() { f(conn, s.fail("accept", cause)) })
-		}
-	}}
-	return nil
-}
-
-// acceptInto moves the waiting connection into the new stream client, and
-// closes client if that fails.
-func (s *stream) acceptInto(client *stream) error {
-	client.scope = s.scope
-	if err := errorOf(s.c.Accept(client.c)); err != nil {
-		client.Close(nil)
-		return err
-	}
-	client.phase = streamConnected
-	return nil
 }

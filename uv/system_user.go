@@ -27,7 +27,7 @@ type Group struct {
 // call it.
 func CurrentUser() (User, error) {
 	user, code := cbridge.CurrentUser()
-	return User(user), opError("get current user", "", errorOf(code))
+	return User(user), opError("get current user", "", accountError(code))
 }
 
 // LookupUser returns an account (uv_os_get_passwd2), or fails with [ENOENT]. It
@@ -48,5 +48,12 @@ func lookupAccount[T any](op string, id int, find func(uint32) (T, int)) (entry 
 	if id >= 0 && uint64(id) <= math.MaxUint32 {
 		entry, code = find(uint32(id))
 	}
-	return entry, opError(op, strconv.Itoa(id), errorOf(code))
+	return entry, opError(op, strconv.Itoa(id), accountError(code))
+}
+
+func accountError(code int) error {
+	if Errno(code) == ENOENT {
+		return firstError(shortage(), ENOENT)
+	}
+	return errorOf(code)
 }

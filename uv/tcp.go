@@ -68,9 +68,10 @@ func (t *TCP) bind(addr netip.AddrPort, options []BindOption) error {
 // f must see that conn is closed in the end. A backlog below 1 means the
 // system's longest.
 //
-// When descriptors run out, waiting connections are dropped, usually without a
-// call of f. A failure that repeats is reported once. On Windows a listener
-// that has reported an error should be closed.
+// When descriptors run out, f gets [EMFILE]. Connections then wait in the backlog,
+// and the listener goes on by itself once there is room. A failure that lasts is
+// reported once, and a shortage that comes and goes at most once a second. On
+// Windows a listener that has reported an error should be closed.
 func (t *TCP) Listen(backlog int, f func(conn *TCP, err error)) error {
 	return listen(&t.stream, backlog, t.accept, f)
 }
@@ -166,7 +167,7 @@ func (t *TCP) SetKeepAlive(delay time.Duration) error {
 
 // SetKeepAliveProbes is like SetKeepAlive on a handle that has a socket, and also
 // drops the connection after count unanswered probes, from 1 to 127, sent
-// interval apart (uv_tcp_keepalive_ex). It fails with [ENOSYS] before libuv 1.52.
+// interval apart (uv_tcp_keepalive_ex).
 func (t *TCP) SetKeepAliveProbes(delay, interval time.Duration, count int) error {
 	err := t.checkSocket()
 	switch {

@@ -191,7 +191,7 @@ func TestKeepAlive(t *testing.T) {
 	assert.NoError(t, conn.SetKeepAlive(time.Minute))
 	assert.NoError(t, conn.SetKeepAlive(0))
 	assert.ErrorIs(t, conn.SetKeepAliveProbes(time.Minute, time.Second, 0), uv.EINVAL)
-	arrivedIn(t, 52, conn.SetKeepAliveProbes(time.Minute, time.Second, 3))
+	assert.NoError(t, conn.SetKeepAliveProbes(time.Minute, time.Second, 3))
 }
 
 func TestCloseResetResetsThePeer(t *testing.T) {

@@ -17,7 +17,9 @@ type UDP struct {
 	peer  netip.AddrPort // zero unless connected
 	// bindFailed means that a socket may exist, with options that cannot be undone.
 	bindFailed bool
-	sends      int // requests that libuv has yet to complete
+
+	sends, sendBytes int    // of the Sends that have yet to complete
+	laterBatch       uint32 // see flushLater
 
 	onReceive func([]byte, netip.AddrPort, error) // nil unless receiving
 	unread    []unreadDatagram
@@ -196,6 +198,11 @@ func (u *UDP) shut() {
 		u.c.CancelReceive()
 	}
 	u.handle.shut()
+}
+
+func (u *UDP) closed() {
+	u.loop.flushLater(u.laterBatch)
+	u.handle.closed()
 }
 
 func (u *UDP) describe() loopcore.Resource { return u.resource("udp", addressSubject(u.local)) }

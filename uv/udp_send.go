@@ -21,9 +21,10 @@ type Datagram struct {
 }
 
 // Send sends p as one datagram (uv_udp_send). to must be the zero address on a
-// connected socket, and only there. Send does not keep p: a copy waits in a
-// queue, which has no limit, so watch SendQueueSize. Close cancels what is
-// still there.
+// connected socket, and only there. Send does not keep p. The datagram goes at
+// once if the system has room, so Close may follow. Otherwise a copy waits in a
+// queue, which has no limit, so watch SendQueueSize. Close cancels what is still
+// there.
 //
 // done runs once the system has taken the datagram, which says nothing of its
 // arrival. If done is nil, Send is TrySend whenever that succeeds or fails at
@@ -33,17 +34,25 @@ func (u *UDP) Send(p []byte, to netip.AddrPort, done func(error)) error {
 	if err != nil {
 		return u.failSend(to, err)
 	}
-	if done == nil {
-		if code := u.c.TrySend(d); code != cbridge.EAGAIN {
-			return u.failSend(to, errorOf(code))
-		}
+	// uv_udp_send would hold back every datagram but the first until the next poll.
+	result := u.c.TrySend(d)
+	if result != cbridge.EAGAIN && done == nil {
+		return u.failSend(to, errorOf(result))
 	}
-	id := u.loop.table.Add(&sendRequest{udp: u, to: to, scope: u.loop.core.Capture(), done: done})
-	if code := u.c.Send(id, d); code < 0 {
+	r := &sendRequest{udp: u, to: to, size: len(p), scope: u.loop.core.Capture(), done: done}
+	id := u.loop.table.Add(r)
+	if result != cbridge.EAGAIN {
+		u.laterBatch = u.loop.later.batch + 1
+		u.loop.completeLater(nil, func(error) {
+			u.loop.table.Remove(id)
+			r.complete(errorOf(result))
+		}, nil)
+	} else if code := u.c.Send(id, d); code < 0 {
 		u.loop.table.Remove(id)
 		return u.failSend(to, Errno(code))
 	}
 	u.sends++
+	u.sendBytes += r.size
 	return nil
 }
 
@@ -54,6 +63,9 @@ func (u *UDP) TrySend(p []byte, to netip.AddrPort) (sent bool, err error) {
 	d, err := u.datagram(p, to)
 	if err != nil {
 		return false, u.failSend(to, err)
+	}
+	if u.sends > 0 {
+		return false, nil
 	}
 	code := u.c.TrySend(d)
 	_, err = sentCount(code)
@@ -92,16 +104,19 @@ func (u *UDP) sendBatch(datagrams []Datagram) (int, error) {
 		}
 		batch = append(batch, checked)
 	}
+	if u.sends > 0 {
+		return 0, nil
+	}
 	return sentCount(u.c.TrySendBatch(u.loop.core.Native, batch))
 }
 
 // SendQueueSize returns the bytes in the Sends that have yet to complete
-// (uv_udp_get_send_queue_size). Windows leaves out what the system has taken.
+// (uv_udp_get_send_queue_size).
 func (u *UDP) SendQueueSize() int {
 	if !u.open() {
 		return 0
 	}
-	return u.c.SendQueueSize()
+	return u.sendBytes
 }
 
 // SendQueueCount returns the number of Sends that have yet to complete
@@ -139,21 +154,28 @@ func (u *UDP) failSend(to netip.AddrPort, cause error) error {
 	return opError("send", addressSubject(cmp.Or(to, u.peer)), cause)
 }
 
-// A sendRequest is a datagram that libuv is working on (uv_udp_send_t).
+// A sendRequest is a Send that has yet to complete (uv_udp_send_t).
 type sendRequest struct {
 	udp   *UDP
 	to    netip.AddrPort
+	size  int
 	scope *loopcore.Scope
 	done  func(error)
 }
 
 func (r *sendRequest) notify(event cbridge.Event) {
-	u := r.udp
-	u.sends--
+	r.udp.loop.flushLater(r.udp.laterBatch)
 	cause := errorOf(event.Status)
-	if cause != nil && u.state != handleOpen {
+	if cause != nil && r.udp.state != handleOpen {
 		cause = ECANCELED // libuv may have tried the closed socket
 	}
+	r.complete(cause)
+}
+
+func (r *sendRequest) complete(cause error) {
+	u := r.udp
+	u.sends--
+	u.sendBytes -= r.size
 	u.loop.complete(r.scope, r.done, u.failSend(r.to, cause))
 }
 

@@ -1,8 +1,8 @@
 // Echo sends every byte it receives back to the sender, on package uv alone.
 // A peer that does not read is not read from, so it cannot grow the server's
-// memory.
+// memory, and after a while it is disconnected.
 //
-//	echo [-addr HOST:PORT]
+//	echo [-addr HOST:PORT] [-stall DURATION]
 package main
 
 import (
@@ -11,20 +11,25 @@ import (
 	"fmt"
 	"log"
 	"net"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:7000", "`HOST:PORT` to listen on")
+	stall := flag.Duration("stall", 30*time.Second, "how long to wait for a peer that has stopped reading")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*addr); err != nil {
+	if err := run(*addr, *stall); err != nil {
 		log.Fatal("echo: ", err)
 	}
 }
 
-func run(hostPort string) (err error) {
+func run(hostPort string, stall time.Duration) (err error) {
+	if stall <= 0 {
+		return errors.New("-stall must be positive")
+	}
 	addr, err := net.ResolveTCPAddr("tcp", hostPort)
 	if err != nil {
 		return err
@@ -47,10 +52,10 @@ func run(hostPort string) (err error) {
 	}
 	err = listener.Listen(0, func(conn *uv.TCP, err error) {
 		if err != nil {
-			log.Print(err)
+			log.Print(err) // such as EMFILE, after which the listener goes on by itself
 			return
 		}
-		s := session{conn}
+		s := session{conn, stall}
 		s.resume(conn.SetNoDelay(true))
 	})
 	if err != nil {
@@ -64,7 +69,10 @@ func run(hostPort string) (err error) {
 	return loop.Run()
 }
 
-type session struct{ conn *uv.TCP }
+type session struct {
+	conn  *uv.TCP
+	stall time.Duration
+}
 
 // resume reads on, unless the step before it failed.
 func (s session) resume(err error) {
@@ -73,18 +81,43 @@ func (s session) resume(err error) {
 	}
 }
 
-// echo sends p back. If the peer is not keeping up, it stops reading until p has gone.
+// echo sends p back.
 func (s session) echo(p []byte, err error) {
 	sent := 0
 	if err == nil {
 		sent, err = s.conn.TryWrite(p)
 	}
 	if err == nil && sent < len(p) {
-		s.conn.ReadStop()
-		err = s.conn.Write(p[sent:], s.resume)
+		err = s.waitFor(p[sent:])
 	}
 	if err != nil {
 		// Reading pauses while anything is queued, so nothing is left to send.
 		s.conn.Close(nil)
 	}
+}
+
+// waitFor stops reading until a peer that is not keeping up has taken rest, or has
+// run out of time.
+func (s session) waitFor(rest []byte) error {
+	s.conn.ReadStop()
+	limit, err := uv.NewTimer(s.conn.Loop())
+	if err != nil {
+		return err
+	}
+	err = limit.Start(s.stall, 0, func() {
+		// A reset frees what the system holds for the peer, and tells it of the loss.
+		if s.conn.CloseReset(nil) != nil {
+			s.conn.Close(nil)
+		}
+	})
+	if err == nil {
+		err = s.conn.Write(rest, func(err error) {
+			limit.Close(nil)
+			s.resume(err)
+		})
+	}
+	if err != nil {
+		limit.Close(nil)
+	}
+	return err
 }

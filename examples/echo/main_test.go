@@ -56,6 +56,16 @@ func TestAPeerThatNeverReadsIsPushedBack(t *testing.T) {
 	assert.Equal(t, "still here", string(uvtest.Must(io.ReadAll(other))))
 }
 
+func TestAPeerThatStopsReadingIsDisconnected(t *testing.T) {
+	flooder, chunk := dial(t, uvtest.StartServer(t, "-addr", "127.0.0.1:0", "-stall", "50ms")), make([]byte, 64<<10)
+	require.NoError(t, flooder.SetWriteDeadline(time.Now().Add(time.Minute)))
+	var err error
+	for err == nil {
+		_, err = flooder.Write(chunk)
+	}
+	assert.NotErrorIs(t, err, os.ErrDeadlineExceeded)
+}
+
 func TestReportsABadAddress(t *testing.T) {
 	output, err := uvtest.Program(t, "-addr", "127.0.0.1").CombinedOutput()
 	require.Error(t, err)

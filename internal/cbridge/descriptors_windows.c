@@ -2,6 +2,13 @@
 
 void uvgo_fill_stdio(void) {}
 
+int uvgo_check_free_fds(int count) {
+  (void)count;
+  return 0;
+}
+
+void uvgo_make_shared_fds(void) {}
+
 int uvgo_check_fds_for_loop(void) { return 0; }
 
 int uvgo_stray_stdio(uv_handle_t* handle) {
@@ -10,11 +17,5 @@ int uvgo_stray_stdio(uv_handle_t* handle) {
 }
 
 void uvgo_vacate_stdio(int fd) { (void)fd; }
-
-void uvgo_restore_spare_fd(uvgo_loop* loop) { (void)loop; }
-
-void uvgo_drop_reserve_fd(uvgo_loop* loop) { (void)loop; }
-
-void uvgo_park_listener(uv_stream_t* server) { (void)server; }
 
 void uvgo_before_stream_init(uv_loop_t* loop) { (void)loop; }

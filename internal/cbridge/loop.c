@@ -16,8 +16,6 @@ static void on_upkeep(uv_prepare_t* upkeep) {
     loop->clock_is_stale = 0;
     uv_update_time(&loop->uv);
   }
-  uvgo_unpark_listener(loop);
-  if (loop->has_listened) uvgo_restore_spare_fd(loop);
 }
 
 void uvgo_lend_read_buffer(uv_handle_t* handle, size_t suggested, uv_buf_t* buf) {
@@ -45,7 +43,6 @@ int uvgo_loop_new(uintptr_t id, char* read_buffer, size_t size, uintptr_t* out) 
   loop->id = id;
   loop->read_buffer = read_buffer;
   loop->read_buffer_size = size;
-  loop->reserve_fd = -1;
   uv_unref((uv_handle_t*)&loop->wake);
   uv_idle_init(&loop->uv, &loop->later);
   uv_prepare_init(&loop->uv, &loop->upkeep);
@@ -73,7 +70,6 @@ int uvgo_loop_free(uintptr_t address) {
   }
   int err = uv_loop_close(&loop->uv);
   if (err < 0) return err;
-  uvgo_drop_reserve_fd(loop);
   free(loop->batch_buffer);
   free(loop);
   return 0;
@@ -81,7 +77,6 @@ int uvgo_loop_free(uintptr_t address) {
 
 int uvgo_loop_run(uintptr_t loop, int mode) {
   int alive = uv_run((uv_loop_t*)loop, (uv_run_mode)mode);
-  uvgo_unpark_listener((uvgo_loop*)loop);
   return alive;
 }
 

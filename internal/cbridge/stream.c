@@ -1,6 +1,5 @@
 #include "stream.h"
 
-#include "descriptors.h"
 #include "pipe.h"
 #include "readable.h"
 #include "tty.h"
@@ -14,12 +13,6 @@ static void finish(uv_stream_t* stream, uv_req_t* request, int status) {
 void uvgo_on_connected(uv_connect_t* request, int status) { finish(request->handle, (uv_req_t*)request, status); }
 static void on_written(uv_write_t* request, int status) { finish(request->handle, (uv_req_t*)request, status); }
 static void on_shut(uv_shutdown_t* request, int status) { finish(request->handle, (uv_req_t*)request, status); }
-
-static void on_connection(uv_stream_t* server, int status) {
-  if (status == UV_EMFILE || status == UV_ENFILE) uvgo_restore_spare_fd((uvgo_loop*)server->loop);
-  uvgo_deliver(server->loop, UVGO_ID(server), UVGO_CONNECTION, status, NULL);
-  if (status < 0) uvgo_park_listener(server);
-}
 
 // Without a buffer libuv does not read, and reports UV_ENOBUFS.
 static void on_alloc(uv_handle_t* stream, size_t suggested, uv_buf_t* buf) {
@@ -37,13 +30,6 @@ static void on_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* buf) {
   if (assumed_end && uvgo_pipe_has_unread(stream) && uvgo_read_start((uintptr_t)stream) == 0) return;
   if (count != 0) uvgo_deliver(stream->loop, UVGO_ID(stream), UVGO_READ, count, NULL);
 }
-
-int uvgo_listen(uintptr_t stream, int backlog) {
-  ((uvgo_loop*)((uv_stream_t*)stream)->loop)->has_listened = 1;
-  return uv_listen((uv_stream_t*)stream, backlog, on_connection);
-}
-
-int uvgo_accept(uintptr_t server, uintptr_t client) { return uv_accept((uv_stream_t*)server, (uv_stream_t*)client); }
 
 int uvgo_read_start(uintptr_t address) {
   uv_stream_t* stream = (uv_stream_t*)address;

@@ -15,21 +15,10 @@ import "C"
 
 import "unsafe"
 
-// MaxBacklog is the system's longest queue of waiting connections.
-const MaxBacklog = C.SOMAXCONN
-
 // maxVectors is how many buffers one system call is offered.
 const maxVectors = 1024
 
 type vector = C.uvgo_vector
-
-// Listen is uv_listen.
-func (h Handle) Listen(backlog int) int { return int(C.uvgo_listen(C.uintptr_t(h), C.int(backlog))) }
-
-// Accept is uv_accept.
-func (h Handle) Accept(client Handle) int {
-	return int(C.uvgo_accept(C.uintptr_t(h), C.uintptr_t(client)))
-}
 
 // ReadStart is uv_read_start, into the loop's read buffer.
 func (h Handle) ReadStart() int { return int(C.uvgo_read_start(C.uintptr_t(h))) }

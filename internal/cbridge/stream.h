@@ -9,8 +9,6 @@ typedef struct {
 // The callback of every connect request. It frees the request.
 void uvgo_on_connected(uv_connect_t* request, int status);
 
-int uvgo_listen(uintptr_t stream, int backlog);
-int uvgo_accept(uintptr_t server, uintptr_t client);
 int uvgo_read_start(uintptr_t stream);
 int uvgo_is_readable(uintptr_t stream);
 int uvgo_is_writable(uintptr_t stream);

@@ -1,5 +1,7 @@
 #include "tcp.h"
 
+#include <errno.h>
+
 #include "descriptors.h"
 #include "handle.h"
 #include "newer.h"
@@ -7,6 +9,16 @@
 
 // UV_TCP_REUSEPORT, which headers before 1.49 lack and a newer library honours.
 enum { REUSE_PORT = 2 };
+
+// Where the headers lack these options, Windows has them all the same, and any
+// other system refuses the number.
+#ifndef TCP_KEEPCNT
+#ifdef _WIN32
+enum { TCP_KEEPCNT = 16, TCP_KEEPINTVL = 17 };
+#else
+enum { TCP_KEEPCNT = -1, TCP_KEEPINTVL = -1 };
+#endif
+#endif
 
 int uvgo_tcp_new(uintptr_t loop, uintptr_t id, uintptr_t* out) {
   uv_tcp_t* tcp = uvgo_new(sizeof *tcp, id);
@@ -50,10 +62,25 @@ int uvgo_tcp_nodelay(uintptr_t tcp, int on) { return uv_tcp_nodelay((uv_tcp_t*)t
 
 int uvgo_tcp_keepalive(uintptr_t tcp, int on, unsigned delay) { return uv_tcp_keepalive((uv_tcp_t*)tcp, on, delay); }
 
+static int set_tcp_option(uv_tcp_t* tcp, int option, unsigned value) {
+  uv_os_fd_t fd;
+  int err = uv_fileno((uv_handle_t*)tcp, &fd);
+  if (err < 0 || setsockopt((uv_os_sock_t)fd, IPPROTO_TCP, option, (char*)&value, sizeof value) == 0) return err;
+#ifdef _WIN32
+  return uv_translate_sys_error(WSAGetLastError());
+#else
+  return uv_translate_sys_error(errno);
+#endif
+}
+
 int uvgo_tcp_keepalive_probes(uintptr_t tcp, unsigned delay, unsigned interval, unsigned count) {
   typedef int (*keepalive_ex)(uv_tcp_t*, int, unsigned, unsigned, unsigned);
   keepalive_ex set = (keepalive_ex)UVGO_SINCE_52(uv_tcp_keepalive_ex);
-  return set == NULL ? UV_ENOSYS : set((uv_tcp_t*)tcp, 1, delay, interval, count);
+  if (set != NULL) return set((uv_tcp_t*)tcp, 1, delay, interval, count);
+  int err = uv_tcp_keepalive((uv_tcp_t*)tcp, 1, delay);
+  if (err == 0) err = set_tcp_option((uv_tcp_t*)tcp, TCP_KEEPINTVL, interval);
+  if (err == 0) err = set_tcp_option((uv_tcp_t*)tcp, TCP_KEEPCNT, count);
+  return err;
 }
 
 int uvgo_tcp_simultaneous_accepts(uintptr_t tcp, int on) { return uv_tcp_simultaneous_accepts((uv_tcp_t*)tcp, on); }

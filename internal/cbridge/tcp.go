@@ -54,7 +54,8 @@ func (h Handle) SetKeepAlive(seconds int) int {
 	return int(C.uvgo_tcp_keepalive(C.uintptr_t(h), cBool(seconds > 0), C.uint(seconds)))
 }
 
-// SetKeepAliveProbes is uv_tcp_keepalive_ex. The times are in seconds.
+// SetKeepAliveProbes is uv_tcp_keepalive_ex, or before 1.52 the socket options that
+// it sets. The times are in seconds.
 func (h Handle) SetKeepAliveProbes(delay, interval, count int) int {
 	return int(C.uvgo_tcp_keepalive_probes(C.uintptr_t(h), C.uint(delay), C.uint(interval), C.uint(count)))
 }

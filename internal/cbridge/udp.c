@@ -125,8 +125,6 @@ int uvgo_udp_try_send_batch(uintptr_t udp, uvgo_datagram* datagrams, unsigned co
   return send((uv_udp_t*)udp, count, lists, lengths, addresses, 0);
 }
 
-size_t uvgo_udp_queue_size(uintptr_t udp) { return uv_udp_get_send_queue_size((uv_udp_t*)udp); }
-
 int uvgo_udp_receive_start(uintptr_t udp) {
   int err = uv_udp_recv_start((uv_udp_t*)udp, lend_buffer, on_receive);
   if (err == 0) ((uvgo_udp*)udp)->receiving = 1;

@@ -7,7 +7,6 @@ package cbridge
 #cgo nocallback uvgo_udp_try_send
 #cgo noescape uvgo_udp_try_send_batch
 #cgo nocallback uvgo_udp_try_send_batch
-#cgo nocallback uvgo_udp_queue_size
 #include "udp.h"
 */
 import "C"
@@ -102,9 +101,6 @@ func (h Handle) TrySendBatch(l *Loop, batch []Datagram) int {
 	}
 	return int(C.uvgo_udp_try_send_batch(C.uintptr_t(h), &datagrams[0], C.uint(len(batch))))
 }
-
-// SendQueueSize is uv_udp_get_send_queue_size.
-func (h Handle) SendQueueSize() int { return int(C.uvgo_udp_queue_size(C.uintptr_t(h))) }
 
 // ReceiveStart is uv_udp_recv_start. Each datagram is an [EventRead].
 func (h Handle) ReceiveStart() int { return int(C.uvgo_udp_receive_start(C.uintptr_t(h))) }

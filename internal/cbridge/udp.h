@@ -20,7 +20,6 @@ int uvgo_udp_address(uintptr_t udp, int remote, uvgo_address* out);
 int uvgo_udp_send(uintptr_t udp, uintptr_t id, char* base, size_t size, uvgo_address to);
 int uvgo_udp_try_send(uintptr_t udp, char* base, size_t size, uvgo_address to);
 int uvgo_udp_try_send_batch(uintptr_t udp, uvgo_datagram* datagrams, unsigned count);
-size_t uvgo_udp_queue_size(uintptr_t udp);
 
 int uvgo_udp_receive_start(uintptr_t udp);
 void uvgo_udp_receive_stop(uintptr_t udp);

@@ -51,10 +51,7 @@ typedef struct {
   char* batch_buffer;  // made when a UDP handle first asks for batches
   int is_exposed;      // a C library may have put handles on the loop
   int clock_is_stale;  // until the next poll
-  int has_listened;
-  int reserve_fd;
-  uv_stream_t* parked;  // a listener whose descriptor is hidden from libuv
-  int parked_fd;
+  int has_spare_fd;  // see uvgo_before_stream_init
 } uvgo_loop;
 
 // The short cut in readable.c relies on how libuv works inside. It has been tested
@@ -67,17 +64,7 @@ static inline int uvgo_knows_library(void) { return uv_version() < 0x013500; }
 // Implemented in Go. detail is C memory, or NULL, and is valid during the call.
 extern void uvgoDeliver(uintptr_t loop, uintptr_t id, int kind, int64_t status, void* detail);
 
-// Undoes uvgo_park_listener, if need be. It precedes each poll and all Go code.
-static inline void uvgo_unpark_listener(uvgo_loop* loop) {
-  if (loop->parked == NULL) return;
-#ifndef _WIN32
-  loop->parked->io_watcher.fd = loop->parked_fd;
-#endif
-  loop->parked = NULL;
-}
-
 static inline void uvgo_deliver(uv_loop_t* loop, uintptr_t id, int kind, int64_t status, void* detail) {
-  uvgo_unpark_listener((uvgo_loop*)loop);
   uvgoDeliver(((uvgo_loop*)loop)->id, id, kind, status, detail);
 }
 

@@ -14,20 +14,23 @@ const (
 	// bufferLimit bounds both what is read ahead of Read and what Write leaves
 	// queued on the loop.
 	bufferLimit = 64 << 10
-	// lingerLimit is how long a closed connection may take to send that queue.
-	lingerLimit = 30 * time.Second
-	keepAlive   = 15 * time.Second
+
+	// The keep-alive settings of package net.
+	keepAliveDelay    = 15 * time.Second
+	keepAliveInterval = 15 * time.Second
+	keepAliveProbes   = 9
 )
 
 // A Conn is a TCP connection that behaves like a [*net.TCPConn]. As in package
 // net, Nagle's algorithm is off and keep-alive probes are on.
 type Conn struct {
 	net           *Net
-	tcp           *uv.TCP // belongs to the loop's thread
-	afterQueue    func()  // likewise; set by a Close that lingers
+	tcp           *uv.TCP   // belongs to the loop's thread
+	linger        *uv.Timer // likewise; set by a Close that has bytes left to send
 	local, remote *net.TCPAddr
 
 	writing sync.Mutex // keeps the pieces of one Write together
+	readers sync.Mutex // lets one Read wait at a time, so that an event wakes only one
 
 	mu      sync.Mutex
 	changed sync.Cond
@@ -39,16 +42,19 @@ type Conn struct {
 	readDeadline deadline
 
 	queued        bool // a piece of a write waits on the loop
+	awaited       bool // the Write that queued it has yet to return
+	dropped       int  // how much of it that Write must not count
 	writeErr      error
 	writeDeadline deadline
 }
 
 func (n *Net) newConn(tcp *uv.TCP) *Conn {
-	// These fail only on a socket that has died, which the first read reports.
+	// These fail only if the system lacks an option, which net ignores too, or on a
+	// socket that has died, which the first read reports.
 	local, _ := tcp.LocalAddr()
 	remote, _ := tcp.RemoteAddr()
 	_ = tcp.SetNoDelay(true)
-	_ = tcp.SetKeepAlive(keepAlive)
+	_ = tcp.SetKeepAliveProbes(keepAliveDelay, keepAliveInterval, keepAliveProbes)
 
 	c := &Conn{net: n, tcp: tcp, local: net.TCPAddrFromAddrPort(local), remote: net.TCPAddrFromAddrPort(remote)}
 	c.changed.L = &c.mu
@@ -58,6 +64,8 @@ func (n *Net) newConn(tcp *uv.TCP) *Conn {
 
 // Read implements [net.Conn].
 func (c *Conn) Read(p []byte) (int, error) {
+	c.readers.Lock()
+	defer c.readers.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for {
@@ -93,6 +101,9 @@ func (c *Conn) startReading() {
 func (c *Conn) onRead(p []byte, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.closed {
+		return
+	}
 	defer c.changed.Broadcast()
 	c.unread = append(c.unread, p...)
 	switch {
@@ -125,7 +136,15 @@ func (c *Conn) Write(p []byte) (int, error) {
 			err = c.awaitQueue()
 		}
 	}
-	return written, c.fail("write", err)
+	return written - c.endWrite(), c.fail("write", err)
+}
+
+// endWrite returns how many of the bytes that Write has counted will not be sent.
+func (c *Conn) endWrite() (dropped int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	dropped, c.dropped, c.awaited = c.dropped, 0, false
+	return dropped
 }
 
 // send gives the system what it takes of p, or else queues a piece. A queued
@@ -145,15 +164,15 @@ func (c *Conn) send(p []byte) (taken int, queued bool, err error) {
 
 func (c *Conn) onWritten(err error) {
 	c.setQueued(false, err)
-	if c.afterQueue != nil {
-		c.afterQueue()
+	if c.linger != nil {
+		c.closeSocket()
 	}
 }
 
 func (c *Conn) setQueued(queued bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.queued, c.writeErr = queued, netCause(err)
+	c.queued, c.awaited, c.writeErr = queued, queued, netCause(err)
 	c.changed.Broadcast()
 }
 
@@ -186,42 +205,6 @@ func (c *Conn) CloseWrite() error {
 		}
 		return c.tcp.Shutdown(nil)
 	}))
-}
-
-// Close implements [net.Conn]. It does not wait for the last piece of a Write
-// that was cut short; the loop goes on sending that for up to 30 seconds.
-func (c *Conn) Close() error {
-	if !c.interrupt() {
-		return c.fail("close", net.ErrClosed)
-	}
-	_ = c.net.call(func() error { // if the loop has gone, so has the socket
-		c.release()
-		return nil
-	})
-	return nil
-}
-
-func (c *Conn) release() {
-	delete(c.net.open, c)
-	c.mu.Lock()
-	queued := c.queued
-	c.mu.Unlock()
-	if !queued {
-		c.tcp.Close(nil)
-		return
-	}
-	c.tcp.ReadStop()
-	timer, err := uv.NewTimer(c.net.loop)
-	if err != nil {
-		c.tcp.Close(nil)
-		return
-	}
-	finish := func() {
-		c.tcp.Close(nil)
-		timer.Close(nil)
-	}
-	_ = timer.Start(lingerLimit, 0, finish) // the timer is new
-	c.afterQueue = finish
 }
 
 func (c *Conn) interrupt() bool {

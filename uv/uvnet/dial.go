@@ -3,9 +3,11 @@ package uvnet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net"
 	"net/netip"
 
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -15,7 +17,7 @@ import (
 func (n *Net) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	addrs, err := resolve(ctx, network, address)
 	if err != nil {
-		return nil, &net.OpError{Op: "dial", Net: network, Err: err}
+		return nil, &net.OpError{Op: "dial", Net: network, Err: resolveCause(err)}
 	}
 	var first error
 	for _, addr := range addrs {
@@ -49,6 +51,22 @@ func resolve(ctx context.Context, network, address string) ([]netip.AddrPort, er
 	return addrs, err
 }
 
+// resolveCause blames a failed look-up on a shortage of descriptors, if there is one.
+// Package net keeps only the text of such a failure, or calls the name unknown.
+func resolveCause(err error) error {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.UnwrapErr == nil {
+		if code := cbridge.CheckFreeDescriptors(cbridge.ResolverDescriptors); code < 0 {
+			return uv.Errno(code)
+		}
+	}
+	return err
+}
+
+// An attempt is a socket that is connecting.
+type attempt struct{ tcp *uv.TCP }
+
+func (a attempt) end() { a.tcp.Close(nil) }
+
 func (n *Net) dial(ctx context.Context, addr netip.AddrPort) (*Conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -60,7 +78,9 @@ func (n *Net) dial(ctx context.Context, addr netip.AddrPort) (*Conn, error) {
 		if tcp, err = uv.NewTCP(n.loop); err != nil {
 			return err
 		}
+		n.open[attempt{tcp}] = struct{}{}
 		settle := func(err error) {
+			delete(n.open, attempt{tcp})
 			if err == nil {
 				conn = n.newConn(tcp)
 			} else {

@@ -32,10 +32,13 @@ type accepted struct {
 // Listen listens like [net.Listen], on network "tcp", "tcp4" or "tcp6". Accept
 // returns a [*Conn]. Once 4096 connections wait for Accept, further ones are
 // closed.
+//
+// When descriptors run out, Accept returns a temporary error that matches
+// [uv.EMFILE], and the listener goes on once there is room.
 func (n *Net) Listen(network, address string) (net.Listener, error) {
 	addr, err := net.ResolveTCPAddr(network, address)
 	if err != nil {
-		return nil, &net.OpError{Op: "listen", Net: network, Err: err}
+		return nil, &net.OpError{Op: "listen", Net: network, Err: resolveCause(err)}
 	}
 	l := &listener{net: n, network: network, addr: addr, waiting: make(chan accepted, backlog), closed: make(chan struct{})}
 	if err := n.call(l.open); err != nil {
@@ -113,20 +116,26 @@ func (l *listener) Close() error {
 		return l.fail("close", net.ErrClosed)
 	}
 	_ = l.net.call(func() error { // if the loop has gone, so have the sockets
-		delete(l.net.open, l)
-		l.tcp.Close(nil)
-		for {
-			select {
-			case next := <-l.waiting:
-				if next.conn != nil {
-					next.conn.release()
-				}
-			default:
-				return nil
-			}
-		}
+		l.end()
+		return nil
 	})
 	return nil
+}
+
+func (l *listener) end() {
+	l.interrupt()
+	delete(l.net.open, l)
+	l.tcp.Close(nil)
+	for {
+		select {
+		case next := <-l.waiting:
+			if next.conn != nil {
+				next.conn.end()
+			}
+		default:
+			return
+		}
+	}
 }
 
 func (l *listener) Addr() net.Addr { return l.addr }

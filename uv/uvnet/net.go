@@ -16,18 +16,20 @@ import (
 // A Net is a loop on a thread of its own. Make one with [New].
 type Net struct {
 	loop *uv.Loop
-	// open holds the listeners and connections, and belongs to the loop's thread.
-	open map[endpoint]struct{}
+	// These belong to the loop's thread.
+	open    map[endpoint]struct{}
+	release func() // ends the hold that keeps an idle loop running
+	closing bool
 
 	done chan struct{}
 	err  error // set before done is closed
 }
 
-// An endpoint is a listener or connection.
+// An endpoint is a listener, a connection or an attempt at one.
 type endpoint interface {
-	// interrupt makes blocked and later calls fail with net.ErrClosed, and
-	// reports whether it was the first to.
-	interrupt() bool
+	// end closes it, on the loop's thread. Blocked and later calls fail with
+	// net.ErrClosed.
+	end()
 }
 
 // New starts a loop, which runs until [Net.Close].
@@ -49,29 +51,22 @@ func (n *Net) serve(started chan<- error) {
 		return
 	}
 	defer close(n.done)
-	loop.Hold()
-	n.err = errors.Join(loop.Run(), loop.Close())
-	for e := range n.open {
-		e.interrupt()
-	}
+	n.release = loop.Hold()
+	err = loop.Run()
+	n.err = errors.Join(err, n.unsent(), loop.Close())
 }
 
-// Close closes every listener and connection, and waits for the loop's thread to
-// finish. Blocked and later calls fail with [net.ErrClosed]. Closing again does
-// nothing.
-func (n *Net) Close() error {
-	if n.loop == nil {
-		return nil
-	}
-	_ = n.loop.Post(n.loop.Stop) // refused only if it is closing already
-	<-n.done
-	return n.err
-}
-
-// call runs f on the loop and waits for it. f must not block.
+// call runs f on the loop, unless Close has begun, and waits for it. f must not block.
 func (n *Net) call(f func() error) error {
 	result := make(chan error, 1)
-	if n.loop == nil || n.loop.Post(func() { result <- f() }) != nil {
+	run := func() {
+		if n.closing {
+			result <- net.ErrClosed
+		} else {
+			result <- f()
+		}
+	}
+	if n.loop == nil || n.loop.Post(run) != nil {
 		return net.ErrClosed
 	}
 	return netCause(<-result)

@@ -1,0 +1,114 @@
+package uv
+
+import (
+	"errors"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+)
+
+// listen calls f with each connection, for which accept makes a new stream.
+// Users cannot offer one of their own: libuv asserts on a stream of another
+// loop, and stalls for good on one that is open.
+func listen[S Stream](s *stream, backlog int, accept func() (S, error), f func(S, error)) error {
+	var err error
+	var listener cbridge.Listener
+	switch {
+	case !s.open():
+		err = ErrClosed
+	case f == nil:
+		err = errNilCallback
+	case s.phase == streamNew:
+		err = refuse(EINVAL, "the stream is not bound; call Bind first")
+	case s.phase != streamBound:
+		err = s.phaseError()
+	default:
+		if backlog < 1 || backlog > 1<<16 {
+			backlog = cbridge.MaxBacklog
+		}
+		var code int
+		listener, code = s.c.Listen(backlog)
+		err = errorOf(code)
+	}
+	if err != nil {
+		return s.fail("listen", err)
+	}
+	s.phase, s.scope = streamListening, s.loop.core.Capture()
+	listener.SetRef(s.c.HasRef())
+	var failures failureFilter
+	s.setup = &streamSetup{listener: listener, onConnection: func(cause error) {
+		var conn S
+		if cause == nil {
+			conn, cause = accept()
+		}
+		if cause == nil {
+			failures.recovered = true
+		}
+		if cause == nil || failures.admits(cause, s.loop.Now()) {
+			s.loop.core.Invoke(s.scope, func() { f(conn, s.fail("accept", cause)) })
+		}
+	}}
+	return nil
+}
+
+// acceptInto moves the waiting connection into the new stream client, and
+// closes client if that fails.
+func (s *stream) acceptInto(client *stream) error {
+	client.scope = s.scope
+	if err := errorOf(s.setup.listener.Accept(client.c)); err != nil {
+		client.Close(nil)
+		return err
+	}
+	client.phase = streamConnected
+	return nil
+}
+
+// A failureFilter keeps a listener's failures from becoming a flood. The listener
+// tries again many times a second, and at its limit it fails after each success.
+type failureFilter struct {
+	last       error
+	reportedAt time.Duration
+	recovered  bool // a connection has been accepted since then
+}
+
+// admits reports whether a failure is news, and if so remembers it.
+func (f *failureFilter) admits(cause error, now time.Duration) bool {
+	shortage := errors.Is(cause, EMFILE) || errors.Is(cause, ENFILE)
+	if errors.Is(cause, f.last) && (!f.recovered || shortage && now-f.reportedAt < time.Second) {
+		return false
+	}
+	*f = failureFilter{last: cause, reportedAt: now}
+	return true
+}
+
+// listening reports whether the stream has a listener, which is active in its place.
+func (s *stream) listening() bool { return s.state == handleOpen && s.phase == streamListening }
+
+// Active reports whether the stream is reading or listening (uv_is_active).
+func (s *stream) Active() bool { return s.open() && (s.listening() || s.c.Active()) }
+
+// Ref lets the stream keep the loop alive while it is active, as a new one does
+// (uv_ref). It sets a flag, not a count.
+func (s *stream) Ref() { s.setRef(true) }
+
+// Unref lets Run return although the stream is active (uv_unref).
+func (s *stream) Unref() { s.setRef(false) }
+
+func (s *stream) setRef(ref bool) {
+	if !s.open() {
+		return
+	}
+	s.c.SetRef(ref)
+	if s.listening() {
+		s.setup.listener.SetRef(ref)
+	}
+}
+
+func (s *stream) resource(kind, subject string) loopcore.Resource {
+	r := s.handle.resource(kind, subject)
+	if s.listening() {
+		r.KeepsAlive = s.c.HasRef()
+	}
+	return r
+}
