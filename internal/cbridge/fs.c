@@ -2,20 +2,10 @@
 
 #include <string.h>
 
-int uvgo_fs_stat(int (*stat)(uv_loop_t*, uv_fs_t*, const char*, uv_fs_cb), const char* path, uv_stat_t* out) {
-  uv_fs_t req;
-  int err = stat(NULL, &req, path, NULL);
-  if (err == 0) *out = req.statbuf;
-  uv_fs_req_cleanup(&req);
-  return err;
-}
-
-int uvgo_fs_close(uv_file file) {
-  uv_fs_t req;
-  int err = uv_fs_close(NULL, &req, file, NULL);
-  uv_fs_req_cleanup(&req);
-  return err;
-}
+#include "fs_calls.h"
+#include "fs_dir.h"
+#include "fs_io.h"
+#include "fs_system.h"
 
 static double to_double(uv_timespec_t time) {
   const double slack = 2.5e-7;  // libuv rounds down to the microsecond

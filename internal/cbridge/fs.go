@@ -1,7 +1,7 @@
 package cbridge
 
 /*
-#include "fs.h"
+#include "fs_system.h"
 */
 import "C"
 

@@ -1,6 +1,8 @@
+#include "fs_dir.h"
+
 #include <string.h>
 
-#include "fs.h"
+#include "fs_calls.h"
 
 static uv_dirent_type_t type_of(uint64_t mode) {
   switch (mode >> 12 & 15) {

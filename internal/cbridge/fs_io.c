@@ -1,4 +1,7 @@
-#include "fs.h"
+#include "fs_io.h"
+
+#include "fs_calls.h"
+#include "fs_system.h"
 
 #ifdef __linux__
 #include <sys/sendfile.h>

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "descriptors.h"
-#include "fs.h"
+#include "fs_system.h"
 
 int uvgo_fs_adopt(uintptr_t descriptor) {
   int copy = fcntl((int)descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

@@ -1,6 +1,7 @@
 #include <string.h>
 
-#include "fs.h"
+#include "fs_calls.h"
+#include "fs_system.h"
 
 int uvgo_fs_adopt(uintptr_t descriptor) {
   HANDLE self = GetCurrentProcess(), copy;
