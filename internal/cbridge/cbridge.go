@@ -10,6 +10,7 @@ package cbridge
 
 /*
 #cgo LDFLAGS: -luv
+#cgo uvgo_plain CFLAGS: -DUVGO_PLAIN
 #cgo linux CFLAGS: -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 #cgo linux LDFLAGS: -lpthread -ldl -lrt
 #cgo darwin CFLAGS: -I/opt/homebrew/include -I/usr/local/include

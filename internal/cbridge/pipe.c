@@ -2,6 +2,7 @@
 
 #include "descriptors.h"
 #include "handle.h"
+#include "private.h"
 #include "stream.h"
 
 #define HAS_SIZED_NAMES (UV_VERSION_HEX >= 0x012e00)
@@ -25,13 +26,11 @@ static int bind_name(uv_pipe_t* pipe, const char* name, size_t size) {
 int uvgo_pipe_bind(uintptr_t address, const char* name, size_t size, int instances) {
   uv_pipe_t* pipe = (uv_pipe_t*)address;
   uvgo_fill_stdio();
-  pipe->ipc = 0;  // libuv will not listen otherwise; it is the connections that carry handles
-  // The count marks a Windows pipe as a server, and closing a server that is not
-  // bound follows a null pointer.
-  unsigned flags = pipe->flags;
+  uvgo_pipe_allow_listening(pipe);
+  unsigned flags = uvgo_pipe_flags(pipe);
   if (instances > 0) uv_pipe_pending_instances(pipe, instances);
   int err = bind_name(pipe, name, size);
-  if (err < 0) pipe->flags = flags;
+  if (err < 0) uvgo_pipe_restore_flags(pipe, flags);
   return err;
 }
 

@@ -2,6 +2,7 @@
 
 #include "adopt.h"
 #include "pipe.h"
+#include "private.h"
 #include "stream.h"
 
 static int is_overlapped(HANDLE pipe) {
@@ -26,7 +27,7 @@ int uvgo_pipe_open(uintptr_t address, uintptr_t descriptor) {
   if (err < 0) {
     uvgo_close_uv_file(file);
   } else {
-    pipe->pipe.conn.ipc_remote_pid = 0;  // older releases assume the parent
+    *uvgo_pipe_peer(pipe) = 0;  // find_peer will ask the system
   }
   return err;
 }
@@ -39,10 +40,11 @@ int uvgo_pipe_has_unread(uv_stream_t* stream) {
 // A socket is duplicated for one process. Older releases know which only for a
 // pipe that they made for a child.
 static void find_peer(uv_pipe_t* pipe) {
-  DWORD* pid = &pipe->pipe.conn.ipc_remote_pid;
-  if (*pid != 0) return;
-  GetNamedPipeClientProcessId(pipe->handle, pid);
-  if (*pid == GetCurrentProcessId()) GetNamedPipeServerProcessId(pipe->handle, pid);
+  DWORD* pid = uvgo_pipe_peer(pipe);
+  HANDLE handle;
+  if (*pid != 0 || uv_fileno((uv_handle_t*)pipe, &handle) < 0) return;
+  GetNamedPipeClientProcessId(handle, pid);
+  if (*pid == GetCurrentProcessId()) GetNamedPipeServerProcessId(handle, pid);
 }
 
 int uvgo_pipe_write_handle(uintptr_t pipe, uintptr_t id, const char* bytes, size_t size, uintptr_t passed) {

@@ -4,11 +4,6 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-// The link of a libuv queue, whose type differs between its versions.
-typedef struct __attribute__((may_alias)) link {
-  struct link *next, *previous;
-} queue_link;
-
 enum { MOST_READABLE = 64 };
 
 struct uvgo_readable {
@@ -31,24 +26,11 @@ static void deliver(uv_poll_t* carrier, int status, int events) {
   uvgo_read_noted(carrier->loop);
 }
 
-// libuv has no public hook between the poll and the pending callbacks, and the check
-// phase would be too late for the writes and shutdowns that a read callback starts.
-// So the carrier becomes the first pending callback.
-static void deliver_after_poll(uv_poll_t* carrier) {
-  queue_link* head = (queue_link*)&carrier->loop->pending_queue;
-  queue_link* own = (queue_link*)&carrier->io_watcher.pending_queue;
-  if (own->next != own) return;
-  *own = (queue_link){head->next, head};
-  head->next->previous = own;
-  head->next = own;
-}
-
 void uvgo_readable_open(uvgo_loop* loop) {
-  uvgo_readable* readable = uvgo_knows_library() ? calloc(1, sizeof *readable) : NULL;
+  uvgo_readable* readable = uvgo_knows_pending_queue() ? calloc(1, sizeof *readable) : NULL;
   if (readable == NULL) return;
   readable->fd = eventfd(0, EFD_CLOEXEC);
   if (readable->fd != -1 && uv_poll_init(&loop->uv, &readable->carrier, readable->fd) == 0) {
-    readable->carrier.poll_cb = deliver;
     loop->readable = readable;
     return;
   }
@@ -70,8 +52,9 @@ void uvgo_readable_close(uvgo_loop* loop) {
 // that waits. After a shutdown it reports the end along with the last data. And to
 // package uv, descriptor 0 means none.
 int uvgo_go_reads(uv_stream_t* stream) {
+  uv_os_fd_t fd;
   return ((uvgo_loop*)stream->loop)->readable != NULL && stream->type == UV_TCP && stream->write_queue_size == 0 &&
-         uv_is_writable(stream) && stream->io_watcher.fd > 0;
+         uv_is_writable(stream) && uv_fileno((uv_handle_t*)stream, &fd) == 0 && fd > 0;
 }
 
 void uvgo_note_readable(uv_stream_t* stream) {
@@ -80,7 +63,7 @@ void uvgo_note_readable(uv_stream_t* stream) {
   if (readable->count == MOST_READABLE) {
     uvgo_read_noted(stream->loop);
   } else {
-    deliver_after_poll(&readable->carrier);
+    uvgo_call_after_poll(&readable->carrier, deliver);
   }
 }
 #endif

@@ -1,9 +1,8 @@
 // Where package direct works, libuv only finds out which TCP streams are readable.
 // Go then reads them all in one callback, at the end of the poll phase.
-#include "uvgo.h"
+#include "private.h"
 
-#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
-#define UVGO_READS_DIRECTLY
+#ifdef UVGO_READS_DIRECTLY
 // If this fails, libuv does the reading.
 void uvgo_readable_open(uvgo_loop* loop);
 void uvgo_readable_close(uvgo_loop* loop);

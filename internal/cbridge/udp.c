@@ -4,6 +4,7 @@
 
 #include "descriptors.h"
 #include "handle.h"
+#include "private.h"
 #include "newer.h"
 
 // UV_UDP_REUSEPORT, which headers before 1.49 lack and a newer library honours.
@@ -40,13 +41,7 @@ static void on_receive(uv_udp_t* handle, ssize_t count, const uv_buf_t* buf, con
   uvgo_deliver(handle->loop, UVGO_ID(handle), UVGO_READ, count, &address);
 }
 
-// The callbacks stay set while the handle is not receiving. libuv 1.52 calls
-// them after an ICMP error even then, and every release drops the rest of a
-// batch once they are null.
-static void keep_callbacks(uvgo_udp* udp) {
-  udp->uv.alloc_cb = lend_buffer;
-  udp->uv.recv_cb = on_receive;
-}
+static void keep_callbacks(uvgo_udp* udp) { uvgo_udp_keep_callbacks(&udp->uv, lend_buffer, on_receive); }
 
 int uvgo_udp_new(uintptr_t loop, uintptr_t id, uintptr_t* out) {
   uvgo_udp* udp = uvgo_new(sizeof *udp, id);

@@ -1,9 +1,7 @@
 //go:build unix
 
+#include "private.h"
 #include "udp.h"
-
-// libuv's private flag that makes the option setters use IPv6's options.
-enum { HANDLE_IPV6 = 0x00400000 };
 
 // The option that uv_udp_open turns on, which lets strangers bind the same port.
 #if defined(SO_REUSEPORT) && !defined(__linux__) && !defined(__sun)
@@ -21,7 +19,7 @@ int uvgo_udp_open(uintptr_t udp, uintptr_t descriptor) {
   setsockopt(fd, SOL_SOCKET, SHARING, &sharing, sizeof sharing);
 
   uvgo_address local;
-  if (err == 0 && uvgo_udp_address(udp, 0, &local) == 0 && local.version == 6) ((uv_udp_t*)udp)->flags |= HANDLE_IPV6;
+  if (err == 0 && uvgo_udp_address(udp, 0, &local) == 0 && local.version == 6) uvgo_udp_mark_ipv6((uv_udp_t*)udp);
   return err;
 }
 

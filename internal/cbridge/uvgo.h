@@ -54,10 +54,6 @@ typedef struct {
   int has_spare_fd;  // see uvgo_before_stream_init
 } uvgo_loop;
 
-// The short cut in readable.c relies on how libuv works inside. It has been tested
-// on releases up to 1.52, and is not taken on later ones.
-static inline int uvgo_knows_library(void) { return uv_version() < 0x013500; }
-
 // The data field of every handle and request holds its table ID.
 #define UVGO_ID(object) ((uintptr_t)(object)->data)
 

@@ -1,4 +1,4 @@
-//go:build amd64 || arm64
+//go:build (amd64 || arm64) && !uvgo_plain
 
 package direct
 
@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// Available says whether the functions work on this system.
+// Available says whether the functions work in this build.
 const Available = true
 
 // Send is send(2).

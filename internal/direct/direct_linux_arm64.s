@@ -1,3 +1,5 @@
+//go:build !uvgo_plain
+
 #include "textflag.h"
 
 TEXT ·call(SB), NOSPLIT, $0-48

@@ -1,8 +1,8 @@
-//go:build !(linux && (amd64 || arm64))
+//go:build !(linux && (amd64 || arm64)) || uvgo_plain
 
 package direct
 
-// Available says whether the functions work on this system.
+// Available says whether the functions work in this build.
 const Available = false
 
 // Send must not be called here.

@@ -1,3 +1,5 @@
+//go:build !uvgo_plain
+
 #include "textflag.h"
 
 // g.m follows the stack bounds, two guards, _panic and _defer.

@@ -1,4 +1,4 @@
-//go:build !amd64 && !arm64
+//go:build !(amd64 || arm64) || uvgo_plain
 
 package thread
 
@@ -6,7 +6,7 @@ import "unsafe"
 
 func runtimeM() unsafe.Pointer { return nil }
 
-// Word is never a [Thread.Word] on this processor.
+// Word is never a [Thread.Word] in this build.
 func Word() uintptr { return 0 }
 
 func runtimeMIsSound() bool { return false }

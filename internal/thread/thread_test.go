@@ -9,7 +9,7 @@ import (
 )
 
 func TestFastIdentityIsUsedWhereItExists(t *testing.T) {
-	assert.Equal(t, runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64", runtimeMIsSound())
+	assert.Equal(t, Word() != 0, runtimeMIsSound(), "this release of Go has moved g.m")
 }
 
 func eachIdentity(t *testing.T, test func(*testing.T)) {

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -91,6 +92,14 @@ func SkipOnASan(t testing.TB) {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-asan", Value: "true"}) {
 		t.Skip("AddressSanitizer moves variables to the heap")
 	}
+}
+
+// Plain reports whether the build has the tag uvgo_plain.
+func Plain() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-tags" && slices.Contains(strings.Split(s.Value, ","), "uvgo_plain")
+	})
 }
 
 // SkipOnWindows skips the test there. reason names the difference.
