@@ -9,6 +9,9 @@ import (
 // Async runs f as an async function, and returns a promise for its result. f runs
 // at once, up to its first [Promise.Await], and always on the loop's thread, so
 // it needs no locks and must not block. An error or panic rejects the promise.
+//
+// In a callback that is nested in another, as [Runtime.Enter] describes, f begins
+// as a microtask.
 func Async[T any](rt *Runtime, f func() (T, error)) *Promise[T] {
 	if !rt.accepts("Async", f == nil) {
 		return Rejected[T](rt, ErrClosed)

@@ -175,7 +175,7 @@ func TestGoexitClosesTheRuntimeAndSpreads(t *testing.T) {
 }
 
 func TestMisusePanicsWithTheCure(t *testing.T) {
-	expect(t, "checked", func(p *probe) {
+	expect(t, "deferred checked", func(p *probe) {
 		rt, settled := p.Runtime, nodeish.Resolved(p.Runtime, 1)
 		assert.Contains(t, panicText(p.pause), "start one with Async")
 		assert.Contains(t, panicText(func() { _, _ = nodeish.Call(t.Context(), rt, settled.Await) }), "use Async and Await")
@@ -203,7 +203,7 @@ func TestMisusePanicsWithTheCure(t *testing.T) {
 			inner := uvtest.Must(uv.NewLoop())
 			assert.NoError(t, inner.Post(func() {
 				assert.Contains(t, panicText(p.pause), "another loop")
-				assert.Contains(t, panicText(func() { p.async(throw) }), "another loop")
+				p.async(p.say("deferred"))
 			}))
 			assert.NoError(t, inner.Close())
 			do(p.pause, p.say("checked"))

@@ -54,6 +54,7 @@ func (rt *Runtime) SetEngine(e Engine) {
 	case rt.engine != nil:
 		panic(misuse("SetEngine", "the runtime already has an engine"))
 	default:
+		rt.checkDepth("SetEngine") // an engine may make coroutines
 		rt.engine = e
 	}
 }

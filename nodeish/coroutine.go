@@ -31,14 +31,20 @@ type coroutine struct {
 	awaitsAt    string // set when debugging
 }
 
+// atBaseDepth reports whether coroutines can be made and switched here.
+func (rt *Runtime) atBaseDepth() bool { return rt.core.Depth() == rt.coroutines.depth }
+
 func (rt *Runtime) checkDepth(call string) {
-	if rt.core.Depth() != rt.coroutines.depth {
-		panic(misuse(call, "called in a callback of another loop; hand the work over with Post"))
+	if !rt.atBaseDepth() {
+		panic(misuse(call, "called in a callback of another loop or of a C library; move the work to a function of Async or NextTick"))
 	}
 }
 
 func (rt *Runtime) startCoroutine(body job) {
-	rt.checkDepth("Async")
+	if !rt.atBaseDepth() {
+		rt.QueueMicrotask(func() { rt.startCoroutine(body) })
+		return
+	}
 	cs := &rt.coroutines
 	var co *coroutine
 	if last := len(cs.idle) - 1; last >= 0 {

@@ -16,8 +16,9 @@
 //
 // A runtime and everything made from it belong to the goroutine that called Run
 // and to its async functions. Use from any other goroutine panics, except for
-// [Call], [Runtime.Post], [Runtime.Hold], [Runtime.Done], [Runtime.Loop] and
-// [Runtime.Stats]. [Go] moves blocking code off the loop.
+// [Call], [Runtime.Post], [Runtime.Hold], [Runtime.Done], [Runtime.Loop],
+// [Runtime.IsCurrent], [Runtime.RootScope] and [Runtime.Stats].
+// [Go] moves blocking code off the loop.
 //
 // Callbacks are entered from C, and Go ties a coroutine to its thread's lock
 // count. So an iterator from [iter.Pull] cannot cross into or out of the
@@ -30,4 +31,11 @@
 // as with Node's AsyncLocalStorage; see [Runtime.Context]. An operation that
 // returns a promise rejects with [context.Cause] when that context ends. Plain
 // timers, immediates and ticks ignore its end.
+//
+// # Writing a module
+//
+// The packages below this one use only what is exported: [Operation] for a promise,
+// [Event] for an On… method, [Scope] to keep a caller's context, [Local] for state that
+// a runtime shares, [Runtime.Closed] and [Runtime.Try] to guard a call, [Runtime.Enter]
+// for a C library's callbacks, and [Engine] for an interpreter.
 package nodeish

@@ -183,7 +183,7 @@ func (o *observer) begin(q queue) {
 }
 
 var eventNames = map[cbridge.EventKind]string{
-	cbridge.EventWake: "post", cbridge.EventLater: "completion",
+	cbridge.EventWake: "post", cbridge.EventLater: "completion", cbridge.EventForeign: "C callback",
 	cbridge.EventClosed: " close", cbridge.EventRead: " read", cbridge.EventConnection: " accept",
 }
 

@@ -57,6 +57,10 @@ func (rt *Runtime) turn() bool {
 	rt.observer.enterPhase(phasePoll)
 	busy := rt.core.Driver.Step(cbridge.RunOnce) && !p.pacer.KeepingAlive()
 	p.forced = false
+	if rt.core.Exposed && rt.needsCheckpoint() {
+		rt.enter(rt.catchUp)
+		busy = false
+	}
 	if rt.runTimersIfDue() {
 		busy = false
 	}
@@ -137,11 +141,17 @@ func (rt *Runtime) enter(f func()) {
 	rt.pacing.nesting++
 	rt.core.Current = rt.core.Root
 	rt.core.Enter(f)
-	rt.observer.rest()
-	rt.pacing.nesting--
+	rt.leave()
 	if p := rt.core.TakePanic(); p != nil {
 		panic((*PanicError)(p)) // users' panics are caught long before this
 	}
+}
+
+// leave precedes the return to libuv of work that the runtime began by itself.
+func (rt *Runtime) leave() {
+	rt.core.Current = rt.core.Root
+	rt.observer.rest()
+	rt.pacing.nesting--
 }
 
 // hook is a Runtime as its loop sees it.
@@ -174,13 +184,21 @@ func (h *hook) After(p *loopcore.Panic) {
 	rt.pace()
 }
 
+func (h *hook) Uncaught(p *loopcore.Panic) { (*Runtime)(h).throw(p) }
+
+func (h *hook) Prepare() {
+	rt := (*Runtime)(h)
+	rt.pacing.nesting++
+	rt.catchUp()
+	rt.leave()
+}
+
 func (h *hook) Check() {
 	rt := (*Runtime)(h)
 	rt.pacing.nesting++
 	rt.observer.enterPhase(phaseCheck)
 	rt.runImmediates()
-	rt.observer.rest()
-	rt.pacing.nesting--
+	rt.leave()
 }
 
 func (h *hook) Abandon() {

@@ -23,6 +23,8 @@ type Loop struct {
 	spareJobs     []*job
 	// borrowedModes is kept here so that other handles do not pay for it.
 	borrowedModes map[*handle]borrowedMode
+	// watchedFDs holds the numbers that open handles of NewPollFD were given.
+	watchedFDs map[uintptr]struct{}
 
 	running bool
 	stopped bool

@@ -15,7 +15,8 @@ import (
 // goroutine only. It may add handles and requests, which keep Run from returning
 // like any others, and may use the loop's data field. It must not run or close
 // the loop, touch handles that it did not make, or use uv_signal_t or uv_spawn,
-// whose signal handlers crash Go programs.
+// whose signal handlers crash Go programs. Its callbacks come into Go through
+// [Loop.Enter].
 //
 // Have the library close its handles, and let its requests finish, before
 // [Loop.Close]. Close neither waits for them nor closes them: if any is left it
@@ -25,7 +26,30 @@ func (l *Loop) UnsafePointer() unsafe.Pointer {
 	if !l.owned() {
 		return nil
 	}
+	l.core.Exposed = true
 	return l.core.Native.Expose()
+}
+
+// Enter runs f at once as one of the loop's own callbacks. Put it around the whole of
+// each Go function that a C library calls back: no panic then unwinds through C, and
+// Run or Close panics instead, as for any callback. Run and Close fail inside f.
+//
+// It returns [ErrClosed], and does not call f, if the loop is closed. On the loop of a
+// nodeish runtime, see that package's Runtime.Enter, which also takes a context.
+func (l *Loop) Enter(f func()) error {
+	switch {
+	case !l.owned():
+		return opError("enter", "loop", ErrClosed)
+	case f == nil:
+		return opError("enter", "loop", errNilCallback)
+	}
+	wasRunning := l.running
+	l.running = true
+	ran := l.core.Admit(nil, f)
+	if l.running = wasRunning; !ran {
+		return opError("enter", "loop", ErrClosed)
+	}
+	return nil
 }
 
 // free frees the C loop, once everything in the table has ended.

@@ -16,6 +16,8 @@ type Poll struct {
 	handle
 	descriptor cbridge.Descriptor
 	f          func(PollEvents, error) // nil unless started
+	original   foreignFD               // what NewPollFD was given
+	isForeign  bool
 }
 
 // PollEvents is a set of conditions on a descriptor (uv_poll_event).
@@ -108,6 +110,9 @@ func (p *Poll) shut() {
 		p.f = nil
 		p.handle.shut()
 		p.descriptor.Close()
+		if p.isForeign {
+			delete(p.loop.watchedFDs, uintptr(p.original))
+		}
 	}
 }
 

@@ -2,6 +2,9 @@ package uv_test
 
 import (
 	"io"
+	"math"
+	"runtime"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,4 +66,46 @@ func TestAPollRefusesUnknownEvents(t *testing.T) {
 	poll.Close(nil)
 	poll.Stop()
 	assert.ErrorIs(t, poll.Start(uv.PollReadable, f), uv.ErrClosed)
+}
+
+func numberOf(c syscall.Conn) (number uintptr) {
+	if err := uvtest.Must(c.SyscallConn()).Control(func(fd uintptr) { number = fd }); err != nil {
+		panic(err)
+	}
+	return number
+}
+
+func TestAPollOfANumberLeavesItToItsOwner(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	conn, peer := netPair(t)
+	poll := uvtest.Must(uv.NewPollFD(loop, numberOf(conn)))
+	_, err := uv.NewPollFD(loop, numberOf(conn))
+	require.ErrorIs(t, err, uv.EEXIST)
+	assert.ErrorContains(t, err, "watched already")
+
+	var got uv.PollEvents
+	require.NoError(t, poll.Start(uv.PollReadable, func(ready uv.PollEvents, err error) {
+		assert.NoError(t, err)
+		got = ready
+		poll.Close(nil)
+		uvtest.Must(uv.NewPollFD(loop, numberOf(conn))).Close(nil)
+	}))
+	uvtest.Must(io.WriteString(peer, "x"))
+	require.NoError(t, loop.Run())
+	assert.Equal(t, uv.PollReadable, got)
+	require.NoError(t, peer.CloseWrite())
+	assert.Equal(t, "x", string(uvtest.Must(io.ReadAll(conn))))
+}
+
+func TestAPollRefusesANumberThatIsNotOpen(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	conn, _ := netPair(t)
+	numbers := []uintptr{math.MaxInt32 - 3}
+	if runtime.GOOS != "windows" { // where -1 is the process, and a handle has 32 bits that count
+		numbers = append(numbers, ^uintptr(0), numberOf(conn)|^uintptr(math.MaxInt32))
+	}
+	for _, number := range numbers {
+		_, err := uv.NewPollFD(loop, number)
+		assert.ErrorIs(t, err, uv.EBADF, "%#x", number)
+	}
 }

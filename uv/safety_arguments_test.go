@@ -26,7 +26,7 @@ import (
 // loopFunctions is every function that takes a loop. A test keeps it complete.
 var loopFunctions = []any{
 	uv.NewTimer, uv.NewIdle, uv.NewPrepare, uv.NewCheck, uv.NewAsync, uv.NewSignal, uv.NewTCP, uv.NewUDP,
-	uv.NewPipe, uv.NewIPCPipe, uv.NewPipePair, uv.NewSocketPair, uv.NewPoll, uv.NewFSEvent, uv.NewFSPoll, uv.Spawn,
+	uv.NewPipe, uv.NewIPCPipe, uv.NewPipePair, uv.NewSocketPair, uv.NewPoll, uv.NewPollFD, uv.NewFSEvent, uv.NewFSPoll, uv.Spawn,
 	uv.AdoptTCP, uv.AdoptUDP, uv.AdoptPipe, uv.AdoptIPCPipe, uv.AdoptTTY, uv.AdoptStream, uv.AdoptFile,
 	uv.Open, uv.CreateTemp, uv.OpenDir, uv.ReadDir, uv.ReadFile, uv.Stat, uv.Lstat, uv.Statfs, uv.Access,
 	uv.Unlink, uv.Mkdir, uv.MkdirTemp, uv.Rmdir, uv.Rename, uv.CopyFile, uv.Link, uv.Symlink, uv.Readlink, uv.Realpath,
@@ -109,6 +109,8 @@ func (r *rig) argument(name string, t reflect.Type, owner any) any {
 		return oneOf(r, name != "recursive", name == "recursive")
 	case reflect.String:
 		return r.text(name)
+	case reflect.Uintptr:
+		return r.fd()
 	case reflect.Int64:
 		return oneOf[int64](r, 1, 0, 5000, -1, math.MinInt64)
 	case reflect.Int, reflect.Uint, reflect.Uint8:
@@ -217,6 +219,18 @@ func (r *rig) conn() syscall.Conn {
 		return r.osFile()
 	}
 	return c
+}
+
+// fd returns the number of a descriptor that is open, and perhaps watched or about
+// to be closed, or one that no descriptor has.
+func (r *rig) fd() uintptr {
+	number := uintptr(oneOf(r, math.MaxInt32-3, -1, math.MinInt))
+	if c := r.conn(); c != nil && r.choose(8) < 7 {
+		if raw, err := c.SyscallConn(); err == nil {
+			_ = raw.Control(func(fd uintptr) { number = fd }) // it may be closed
+		}
+	}
+	return number
 }
 
 func (r *rig) anyConn() syscall.Conn {

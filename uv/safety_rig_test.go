@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -271,7 +272,8 @@ func invoke(f reflect.Value, args []reflect.Value) []reflect.Value {
 
 func (r *rig) callback(c *recordedCall, t reflect.Type, completion bool, owner *any) reflect.Value {
 	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
-		assert.True(r.t, c.returned && c.err == nil, "%s called back early, or after failing", c.name)
+		atOnce := strings.HasPrefix(c.name, "Loop.Enter")
+		assert.True(r.t, c.returned != atOnce && c.err == nil, "%s called back at the wrong time, or after failing", c.name)
 		if completion {
 			c.completed++
 			assert.Equal(r.t, 1, c.completed, "completions of %s", c.name)

@@ -1,6 +1,7 @@
 package uv_test
 
 import (
+	"errors"
 	"net/netip"
 	"os"
 	"slices"
@@ -89,6 +90,18 @@ func watcherStates() []rigState {
 			return async
 		}),
 		stateOf("new poll", newPoll),
+		stateOf("poll of a number that has been closed", func(r *rig) *uv.Poll {
+			socket := kept(r, uvtest.Must(rigUDP(r).Dup()))
+			p, err := uv.NewPollFD(r.loop, numberOf(socket))
+			for errors.Is(err, uv.EEXIST) { // an earlier handle outlives that number
+				socket = kept(r, uvtest.Must(rigUDP(r).Dup()))
+				p, err = uv.NewPollFD(r.loop, numberOf(socket))
+			}
+			r.must(err)
+			r.must(p.Start(uv.PollWritable, func(uv.PollEvents, error) { r.inCallback() }))
+			r.must(socket.Close())
+			return kept(r, p)
+		}),
 		stateOf("started poll", after(newPoll, func(r *rig, p *uv.Poll) {
 			r.must(p.Start(uv.PollWritable, func(uv.PollEvents, error) { r.inCallback() }))
 		})),

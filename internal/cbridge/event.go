@@ -14,12 +14,14 @@ import (
 // An EventKind says why C is calling Go.
 type EventKind int
 
-// The kinds of event. The first five concern the loop itself and carry no ID.
+// The kinds of event. Those before EventClosed concern the loop itself and carry no ID.
 const (
 	EventEnter      EventKind = C.UVGO_ENTER      // Loop.Enter was called
 	EventWake       EventKind = C.UVGO_WAKE       // Loop.Wake was called
 	EventLater      EventKind = C.UVGO_LATER      // Loop.SetLater is on
+	EventPrepare    EventKind = C.UVGO_PREPARE    // an exposed loop with a Pacer is about to poll
 	EventCheck      EventKind = C.UVGO_CHECK      // a Pacer wants the check phase
+	EventForeign    EventKind = C.UVGO_FOREIGN    // never delivered: it names a C library's own callback
 	EventReadable   EventKind = C.UVGO_READABLE   // see Event.Readable
 	EventClosed     EventKind = C.UVGO_CLOSED     // a handle's last event; its memory is gone
 	EventDone       EventKind = C.UVGO_DONE       // a request's last event

@@ -15,6 +15,7 @@ static void on_alarm(uv_timer_t* alarm) {
 // the callbacks of all the others have asked for.
 static void on_before(uv_prepare_t* before) {
   uvgo_pacer* pacer = before->data;
+  if (((uvgo_loop*)before->loop)->is_exposed) uvgo_deliver(before->loop, 0, UVGO_PREPARE, 0, NULL);
   apply(pacer);
   if (pacer->hurry) uv_stop(before->loop);
 }

@@ -3,7 +3,7 @@
 
 typedef struct {
   uv_timer_t alarm;     // ends the poll; never enters Go
-  uv_prepare_t before;  // applies Go's wishes; never enters Go
+  uv_prepare_t before;  // applies Go's wishes
   uv_check_t after;
   int open_handles;
   // Go stores its wishes here directly, which needs no call.

@@ -24,15 +24,19 @@ type Core struct {
 	// Current is the scope of the running callback, and Root is the scope of
 	// functions posted from elsewhere. Both are nil on a loop without a Hook.
 	Current, Root *Scope
+	// Exposed means that a C library may have put handles on the loop.
+	Exposed bool
 	Diagnostics
 
-	owner   atomic.Pointer[thread.Thread] // nil once the loop is closed
-	word    atomic.Uintptr                // the owner's, or thread.NoWord
-	thread  *thread.Thread
-	events  Events
-	entered func()
-	panic   *Panic
-	yielder yielder
+	owner  atomic.Pointer[thread.Thread] // nil once the loop is closed
+	word   atomic.Uintptr                // the owner's, or thread.NoWord
+	thread *thread.Thread
+	// homeDepth is the thread's depth when the loop was made, at which a runtime runs it.
+	homeDepth int
+	events    Events
+	entered   func()
+	panic     *Panic
+	yielder   yielder
 }
 
 // Events is package uv's side of the entry from C.
@@ -84,6 +88,7 @@ func New(events Events, driver Driver) (*Core, int) {
 		c.thread.Unlock()
 		return nil, code
 	}
+	c.homeDepth = c.thread.Depth
 	c.owner.Store(c.thread)
 	c.word.Store(c.thread.Word())
 	return c, 0
@@ -101,9 +106,6 @@ func (c *Core) Release() {
 // Owned reports whether the loop is still open. It panics if the loop is open
 // and the caller is not on its thread.
 func (c *Core) Owned() bool { return thread.Word() == c.word.Load() || c.checkOwner() }
-
-// SurelyOwned is the part of Owned that can be inlined. False says nothing.
-func (c *Core) SurelyOwned() bool { return thread.Word() == c.word.Load() }
 
 func (c *Core) checkOwner() bool {
 	owner := c.owner.Load()
@@ -126,6 +128,9 @@ func (c *Core) OnOwner() bool {
 // of other loops included. A coroutine may be resumed only at the depth at
 // which it was made.
 func (c *Core) Depth() int { return c.thread.Depth }
+
+// Thread returns the loop's thread. Any goroutine may call it.
+func (c *Core) Thread() *thread.Thread { return c.thread }
 
 // A Link leads from a uv.Loop, which embeds it, to its Core without adding an
 // exported name to package uv.

@@ -21,6 +21,10 @@ type Hook interface {
 	Before() bool
 	// After follows a callback that ran. p is its panic, or nil.
 	After(p *Panic)
+	// Uncaught takes the panic of a callback that ran inside another.
+	Uncaught(p *Panic)
+	// Prepare precedes each poll of an exposed loop.
+	Prepare()
 	// Check is the check phase, when the runtime's Pacer has asked for it.
 	Check()
 	// Abandon is called when a callback calls runtime.Goexit, at that
@@ -91,17 +95,14 @@ func (c *Core) notePanic(p *Panic) {
 func (c *Core) Receive(event cbridge.Event) {
 	returned := false
 	c.thread.Depth++
-	defer func() {
-		if !returned {
-			c.unwinding(Recovered(recover()))
-		}
-		c.thread.Depth--
-	}()
+	defer c.leave(&returned)
 	switch event.Kind {
 	case cbridge.EventEnter:
 		f := c.entered
 		c.entered = nil
 		f()
+	case cbridge.EventPrepare:
+		c.Hook.Prepare()
 	case cbridge.EventCheck:
 		c.Hook.Check()
 	default:
@@ -110,6 +111,14 @@ func (c *Core) Receive(event cbridge.Event) {
 	}
 	c.yielder.count()
 	returned = true
+}
+
+// leave must be deferred by whatever enters from C.
+func (c *Core) leave(returned *bool) {
+	if !*returned {
+		c.unwinding(Recovered(recover()))
+	}
+	c.thread.Depth--
 }
 
 // CountEvent precedes each of the events that one call from C stands for.

@@ -50,7 +50,7 @@ var (
 	module = strings.TrimSuffix(reflect.TypeFor[Core]().PkgPath(), "internal/loopcore")
 	// library begins the names of functions that work on a user's behalf.
 	library = []string{module + "uv.", module + "uv/", module + "nodeish", module + "internal/", "runtime.", "crypto/tls."}
-	bottoms = []string{module + "internal/loopcore.(*Core).Receive", module + "nodeish.(*coroutine).serve"}
+	bottoms = []string{module + "internal/loopcore.(*Core).Receive", module + "internal/loopcore.(*Core).Admit", module + "nodeish.(*coroutine).serve"}
 )
 
 func frameAt(pc uintptr) frame {

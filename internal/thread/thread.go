@@ -69,6 +69,15 @@ func (t *Thread) Unlock() {
 	runtime.UnlockOSThread()
 }
 
+// Current returns the caller's thread, or nil if that owns no loop.
+func Current() *Thread {
+	chooseIdentity()
+	identity := currentIdentity()
+	mu.Lock()
+	defer mu.Unlock()
+	return locked[identity]
+}
+
 // IsCurrent reports whether the caller runs on t.
 func (t *Thread) IsCurrent() bool { return currentIdentity() == t.identity }
 

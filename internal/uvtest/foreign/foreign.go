@@ -16,13 +16,18 @@ void uv_close(void* handle, void (*closed)(void*));
 
 typedef struct {
   void* uv[128];  // more room than any uv_timer_t needs
-  int fired;
+  uintptr_t callback;
 } timer;
 
-static void on_fire(void* t) { ((timer*)t)->fired++; }
+void foreignCallBack(uintptr_t callback);
 
-static timer* start_timer(void* loop, uint64_t timeout) {
+static void call_back(uintptr_t callback) { foreignCallBack(callback); }
+
+static void on_fire(void* t) { call_back(((timer*)t)->callback); }
+
+static timer* start_timer(void* loop, uint64_t timeout, uintptr_t callback) {
   timer* t = calloc(1, sizeof *t);
+  t->callback = callback;
   uv_timer_init(loop, t);
   uv_timer_start(t, on_fire, timeout, 0);
   return t;
@@ -42,6 +47,7 @@ static size_t heap_in_use(void) {
 import "C"
 
 import (
+	"runtime/cgo"
 	"time"
 	"unsafe"
 
@@ -49,18 +55,29 @@ import (
 )
 
 // A Timer is a uv_timer_t that package uv knows nothing of.
-type Timer struct{ c *C.timer }
-
-// StartTimer starts a timer on a uv_loop_t.
-func StartTimer(loop unsafe.Pointer, timeout time.Duration) Timer {
-	return Timer{C.start_timer(loop, C.uint64_t(timeout.Milliseconds()))}
+type Timer struct {
+	c        *C.timer
+	callback cgo.Handle
 }
 
-// Fired reports whether the timer has fired.
-func (t Timer) Fired() bool { return t.c.fired > 0 }
+// StartTimer starts a timer on a uv_loop_t, which calls f straight from C.
+func StartTimer(loop unsafe.Pointer, timeout time.Duration, f func()) Timer {
+	callback := cgo.NewHandle(f)
+	return Timer{C.start_timer(loop, C.uint64_t(timeout.Milliseconds()), C.uintptr_t(callback)), callback}
+}
 
 // Close closes the timer, which the loop then frees.
-func (t Timer) Close() { C.close_timer(t.c) }
+func (t Timer) Close() {
+	C.close_timer(t.c)
+	t.callback.Delete()
+}
+
+// Call calls f through C, as a library does that calls back at once.
+func Call(f func()) {
+	callback := cgo.NewHandle(f)
+	defer callback.Delete()
+	C.call_back(C.uintptr_t(callback))
+}
 
 // HeapInUse returns the bytes that malloc has handed out, or zero where the C
 // library does not say.

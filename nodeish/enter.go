@@ -1,0 +1,30 @@
+package nodeish
+
+// Enter runs f at once, in scope, as one of the loop's own callbacks. Put it around the
+// whole of each Go function that a C library calls back. A panic in f is an uncaught
+// error, and does not unwind through C. The zero Scope means the root scope.
+//
+// When the loop made the library's callback, the checkpoint follows f, before Enter
+// returns. Enter returns [ErrClosed], and does not call f, if the runtime is ending.
+//
+// When the library calls back from inside a call that Go made, f is a part of the callback
+// in progress, and the zero Scope keeps that one's scope. The checkpoint waits for it, f
+// cannot await, and an async function that f starts begins as a microtask. This works
+// until the runtime is closed, so a library can be shut down from [Runtime.OnExit].
+func (rt *Runtime) Enter(scope Scope, f func()) error {
+	switch {
+	case !rt.accepts("Enter", f == nil):
+		return ErrClosed
+	case scope.scope != nil && scope.scope.Core != rt.core:
+		return misuse("Enter", "the scope belongs to another runtime")
+	case !rt.core.Admit(scope.scope, f):
+		return ErrClosed
+	}
+	return nil
+}
+
+// catchUp runs what was queued by a C library's callbacks that did not use Enter.
+func (rt *Runtime) catchUp() {
+	rt.checkpoint()
+	rt.pace()
+}
