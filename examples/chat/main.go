@@ -3,6 +3,9 @@
 // needs no lock. Join with "nc HOST PORT".
 //
 //	chat [-addr HOST:PORT]
+//
+// A visitor is dropped for a line of 4 KiB or more, and for falling more than
+// 1 MiB behind in reading.
 package main
 
 import (
@@ -48,6 +51,7 @@ func serve(rt *nodeish.Runtime, addr string) {
 			return nil
 		})
 	})
+	server.OnError(func(err error) { log.Print(err) }) // out of descriptors, say; it goes on listening
 	server.Listen(addr).OnSettled(func(_ nodeish.Void, err error) {
 		if err != nil {
 			log.Fatal("chat: ", err)

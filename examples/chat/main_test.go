@@ -90,3 +90,13 @@ func TestDropsAVisitorWhoDoesNotRead(t *testing.T) {
 	}
 	t.Fatal("the server kept buffering")
 }
+
+func TestOutlivesItsDescriptorLimit(t *testing.T) {
+	server := uvtest.StartCrampedServer(t, "-addr", "127.0.0.1:0")
+	early := join(t, server.Server, "early")
+	server.Crowd(t, func() {
+		early.says("still here\n")
+		early.hears("<early> still here")
+	})
+	join(t, server.Server, "late")
+}

@@ -47,6 +47,11 @@ func StartServer(t testing.TB, args ...string) Server {
 	t.Helper()
 	cmd := Program(t, args...)
 	cmd.Stderr = os.Stderr
+	return start(t, cmd)
+}
+
+func start(t testing.TB, cmd *exec.Cmd) Server {
+	t.Helper()
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
