@@ -3,16 +3,14 @@ package nodehttp
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/valyala/fasthttp"
-	"golang.org/x/net/http/httpguts"
-
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
 
@@ -44,6 +42,7 @@ type ClientOptions struct {
 
 // RequestOptions describe a request. The zero value is a plain GET.
 type RequestOptions struct {
+	// Method is sent in upper case.
 	Method string
 	// Header holds the fields. Host and the framing are added unless they are set,
 	// and Authorization if the URL has a user.
@@ -61,7 +60,6 @@ type RequestOptions struct {
 type Client struct {
 	rt      *nodeish.Runtime
 	options ClientOptions
-	parser  headParser
 	urls    urlCache
 	pools   map[origin]*pool
 	closed  bool
@@ -72,7 +70,7 @@ func NewClient(rt *nodeish.Runtime, options ClientOptions) *Client {
 	options.MaxHeaderBytes = headerLimit(options.MaxHeaderBytes)
 	options.MaxIdlePerHost = cmp.Or(options.MaxIdlePerHost, DefaultMaxIdlePerHost)
 	options.IdleTimeout = cmp.Or(max(options.IdleTimeout, 0), DefaultIdleTimeout)
-	options.Net.TLS = offerHTTP1(cmp.Or(options.Net.TLS, &tls.Config{}), "http/1.1")
+	options.Net.TLS = clientTLS(options.Net.TLS)
 	options.Net.AllowHalfOpen, options.Net.NoDelay = true, true
 	return &Client{rt: rt, options: options, urls: urlCache{}, pools: map[origin]*pool{}}
 }
@@ -86,6 +84,8 @@ func (c *Client) Get(rawURL string) *nodeish.Promise[*ClientResponse] {
 // once its head has come. The current context cancels it until then. A request
 // that [ClientRequest.Retryable] allows is sent again if a kept connection turns
 // out to be closed.
+//
+// The response may come before all of body has gone; see [ClientRequest].
 func (c *Client) Do(rawURL string, options RequestOptions, body []byte) *nodeish.Promise[*ClientResponse] {
 	body, options.Header = slices.Clone(body), slices.Clone(options.Header)
 	return nodeish.Async(c.rt, func() (*ClientResponse, error) {
@@ -103,9 +103,10 @@ func (c *Client) Do(rawURL string, options RequestOptions, body []byte) *nodeish
 	})
 }
 
-// Open begins a request to an http or https URL (http.request). The promise is
-// fulfilled once it has a connection, so after a rejection nothing has been sent.
-// The current context cancels the wait. The caller must end or abort the request.
+// Open begins a request to an http or https URL (http.request), which it reads by
+// the WHATWG rules, as Node and browsers do. The promise is fulfilled once it has a
+// connection, so after a rejection nothing has been sent. The current context cancels
+// the wait. The caller must end or abort the request.
 func (c *Client) Open(rawURL string, options RequestOptions) *nodeish.Promise[*ClientRequest] {
 	opening := c.open(rawURL, options)
 	if !options.Header.Has("Expect") {
@@ -141,7 +142,8 @@ func (c *Client) open(rawURL string, options RequestOptions) *nodeish.Promise[*C
 }
 
 // Close destroys every connection, and fails the requests in progress and all
-// later ones with [ErrClientClosed] (agent.destroy).
+// later ones with [ErrClientClosed] (agent.destroy). It does not wait for an upload
+// whose response has come early.
 func (c *Client) Close() {
 	if c.rt.Closed() {
 		return
@@ -157,21 +159,21 @@ func (c *Client) newRequest(rawURL string, options RequestOptions) (*ClientReque
 	if err != nil {
 		return nil, origin{}, err
 	}
-	req := &ClientRequest{method: cmp.Or(options.Method, fasthttp.MethodGet), target: cmp.Or(options.Target, to.target)}
-	req.sender, req.left = req, unknownLength
-	if !httpguts.ValidHeaderFieldName(req.method) {
-		return nil, origin{}, fmt.Errorf("%w: the method %q is not a token", ErrInvalidHead, req.method)
+	method, target := cmp.Or(options.Method, http.MethodGet), cmp.Or(options.Target, to.target)
+	if !http1.ValidToken(method) {
+		return nil, origin{}, fmt.Errorf("%w: the method is not a token", ErrInvalidHead)
 	}
-	if strings.ContainsFunc(req.target, func(r rune) bool { return r <= ' ' || r == 0x7f }) {
-		return nil, origin{}, fmt.Errorf("%w: the target %q has a space or a control character", ErrInvalidHead, req.target)
+	if !http1.ValidTarget(target) {
+		return nil, origin{}, fmt.Errorf("%w: the target has a space or a control character", ErrInvalidHead)
 	}
-	var header Header
+	req := &ClientRequest{method: strings.ToUpper(method), target: target}
+	req.sender, req.header.fields = req, make(Header, 0, len(options.Header)+1)
 	if !options.Header.Has("Host") {
-		header = append(make(Header, 0, len(options.Header)+1), Field{"Host", to.host})
+		req.header.add(Field{"Host", to.host})
 	}
 	if to.authorization != "" && !options.Header.Has("Authorization") {
-		header.Add("Authorization", to.authorization)
+		req.header.add(Field{"Authorization", to.authorization})
 	}
-	req.header, err = header.with(options.Header)
+	err = req.header.merge(options.Header, false)
 	return req, origin{address: to.address, pipe: options.Pipe, secure: to.secure}, err
 }

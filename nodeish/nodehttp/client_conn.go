@@ -1,27 +1,30 @@
 package nodehttp
 
 import (
+	"bytes"
+	"cmp"
+	"net/http"
 	"os"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/valyala/fasthttp"
-
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
 
-// A clientConn is the tap on a client's socket.
+// A clientConn is the protocol on a client's socket.
 type clientConn struct {
-	pool      *pool
-	socket    *nodenet.Socket
-	current   *ClientRequest
-	section   sectionReader
-	idleTimer *nodeish.Timer // it and the socket's run on, and are ignored when they do not apply
-	keep      time.Duration  // its delay
-	used      bool
-	consuming bool
+	pool         *pool
+	socket       *nodenet.Socket
+	current      *ClientRequest
+	decoder      http1.Decoder
+	idleTimer    *nodeish.Timer // it and the socket's run on, and are ignored when they do not apply
+	keep         time.Duration  // its delay
+	older, newer *clientConn    // among those that are idle
+	used         bool
+	consuming    bool
 }
 
 func (c *clientConn) Data(p []byte) {
@@ -37,7 +40,7 @@ func (c *clientConn) Data(p []byte) {
 		case res == nil:
 			p, err = c.readHead(req, p)
 		case !res.Complete():
-			p, err = res.body.feed(p)
+			p, err = res.body.feed(&c.decoder, p)
 		default: // the surplus would pass for the next response
 			p, req.last = nil, true
 		}
@@ -55,42 +58,48 @@ func (c *clientConn) Data(p []byte) {
 }
 
 func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err error) {
-	client := c.pool.client
-	var head survey
-	if rest, err = c.section.surveyHead(p, client.options.MaxHeaderBytes, &head); head.text == nil {
-		return nil, err
-	}
-	res := &ClientResponse{incoming: incoming{socket: c.socket}, ctx: req.ctx}
-	if err := client.parser.parseResponse(&head, req.method, res); err != nil {
-		return nil, err
-	}
-	if res.Status == fasthttp.StatusSwitchingProtocols && !req.header.Has("Upgrade") {
+	var event http1.Event
+	rest, err = c.decoder.Next(p, &event)
+	head := &event.Head
+	switch {
+	case err != nil:
+		return nil, unreadable(err)
+	case event.Kind != http1.HeadEvent:
+		return nil, nil
+	case head.OtherCoding:
+		return nil, errOtherCoding
+	case head.Status == http.StatusSwitchingProtocols && !req.header.has("Upgrade"):
 		return nil, malformed("101 answers a request that asked for no upgrade")
 	}
-	switching := res.switches(req.method)
-	if res.Status < 200 && !switching {
+	res := &ClientResponse{Status: head.Status, Reason: head.Reason, Proto: head.Proto, ctx: req.ctx}
+	res.incoming = incoming{fields: head.Fields, length: head.Length, socket: c.socket}
+	if res.Status < 200 && !head.Upgrade {
 		req.inform(res)
 		return rest, nil
 	}
-	if 0 <= res.length && res.length <= int64(len(rest)) {
-		res.whole, rest = append([]byte{}, rest[:res.length]...), rest[res.length:]
-	} else {
-		client.rt.RunWith(req.ctx, func() { res.makeBody(newDecoder(&res.head, client.options.MaxHeaderBytes), req) })
-	}
+	refused := res.Status >= 300 && req.ended && c.socket.WritableLength() > 0
 	req.response = res
-	req.last = req.last || !res.keepAlive || req.awaitsContinue && !req.ended
-	if switching {
-		c.current = nil
+	req.last = req.last || !head.KeepAlive || refused || req.awaitsContinue && !req.ended
+	switch {
+	case head.Upgrade:
+		res.whole, c.current = []byte{}, nil
 		req.abort(ErrAborted)
 		c.pool.remove(c)
 		release(c.socket, rest)
+	case res.length == 0:
+		res.whole = []byte{}
+	case 0 < res.length && res.length <= int64(len(rest)):
+		rest, err = c.decoder.Next(rest, &event)
+		res.whole = bytes.Clone(event.Data)
+	default:
+		c.pool.client.rt.RunWith(req.ctx, func() { res.makeBody(req) })
 	}
 	req.announce()
-	return rest, nil
+	return rest, err
 }
 
 func (req *ClientRequest) inform(res *ClientResponse) {
-	if res.Status == fasthttp.StatusContinue {
+	if res.Status == http.StatusContinue {
 		req.awaitsContinue = false
 	}
 	rt := req.socket.Runtime()
@@ -102,9 +111,11 @@ func (req *ClientRequest) inform(res *ClientResponse) {
 // retire frees the connection if the exchange is over.
 func (c *clientConn) retire() {
 	switch req := c.current; {
-	case c.consuming || req == nil || req.response == nil || !req.response.Complete():
+	case c.consuming || req == nil || req.finishing || req.response == nil || !req.response.Complete():
+	case req.ended && c.socket.WritableLength() > 0 && (!req.last || req.response.Status < 300):
+		c.finishUpload(req)
 	case req.last || c.socket.Destroyed():
-		c.fail(ErrAborted)
+		c.fail(aborted(c.socket.Err()))
 	case req.ended:
 		c.current = nil
 		c.socket.Resume()
@@ -112,17 +123,30 @@ func (c *clientConn) retire() {
 	}
 }
 
+// finishTimeout is how long a server that has answered may leave an upload untaken.
+const finishTimeout = 30 * time.Second
+
+// finishUpload keeps the connection from the pool until the request has gone.
+func (c *clientConn) finishUpload(req *ClientRequest) {
+	req.finishing = true
+	c.socket.SetTimeout(cmp.Or(c.socket.Timeout(), finishTimeout))
+	c.pool.client.rt.RunWith(req.ctx, func() {
+		c.socket.Flush().OnSettled(func(_ nodeish.Void, err error) {
+			if req.finishing = false; err == nil { // or else Close or Timeout has the cause
+				c.retire()
+			}
+		})
+	})
+}
+
 // keepTime lowers limit to stay within the server's "Keep-Alive: timeout=N".
 func keepTime(res *ClientResponse, limit time.Duration) time.Duration {
-	if !res.namesKeepAlive {
-		return min(limit, longestDelay)
-	}
-	for f := range res.lines.all {
-		if kindOf(f.Name) != keepAliveField {
+	for name, value := range res.fields.All() {
+		if kindOf(name) != keepAliveField {
 			continue
 		}
-		for parameter := range strings.SplitSeq(f.Value, ",") {
-			text, found := strings.CutPrefix(trimSpace(parameter), "timeout=")
+		for parameter := range strings.SplitSeq(value, ",") {
+			text, found := strings.CutPrefix(strings.TrimSpace(parameter), "timeout=")
 			if seconds, err := strconv.ParseUint(text, 10, 31); found && err == nil {
 				limit = min(limit, time.Duration(seconds)*time.Second-keepAliveMargin)
 			}
@@ -134,7 +158,9 @@ func keepTime(res *ClientResponse, limit time.Duration) time.Duration {
 // fail closes the connection, and gives err to whatever is incomplete.
 func (c *clientConn) fail(err error) {
 	req := c.current
-	c.current = nil
+	if c.current = nil; req != nil && req.ended && c.socket.WritableLength() > 0 {
+		req.fail(err) // or its body would pass for sent
+	}
 	c.socket.Destroy(nil)
 	c.pool.remove(c)
 	if req == nil {
@@ -150,10 +176,16 @@ func (c *clientConn) fail(err error) {
 }
 
 func (c *clientConn) End() {
-	if req := c.current; req != nil && req.response != nil && !req.response.Complete() && req.response.body.place == inEndlessBody {
+	req := c.current
+	if req == nil || req.response == nil || c.decoder.Finish() != nil {
+		c.fail(ErrAborted)
+		return
+	}
+	if !req.response.Complete() {
 		req.response.body.end()
 	}
-	c.fail(ErrAborted)
+	req.last = true
+	c.retire()
 }
 
 func (c *clientConn) Drain() {

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"os"
 	"slices"
-
-	"github.com/valyala/fasthttp"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
@@ -16,6 +15,10 @@ import (
 // A ClientRequest is a request that has a connection. End it with Send or through
 // its Body; the response may come before that. Its streams and listeners get the
 // values of the context under which it was opened.
+//
+// An early response reaches the caller even if the upload then fails. If the request
+// has been ended, the rest of its body is still sent after a success, and dropped after
+// a status from 300 on. Body finishes once all has gone, and otherwise fails.
 type ClientRequest struct {
 	outgoing
 	conn           *clientConn
@@ -27,6 +30,7 @@ type ClientRequest struct {
 	op       *nodeish.Operation[*ClientResponse]
 
 	reused, heard, givenUp, awaitsContinue, last bool
+	finishing                                    bool // its upload, after the response
 
 	onInformation nodeish.Event[*ClientResponse]
 }
@@ -91,7 +95,7 @@ func (req *ClientRequest) OnContinue(f func()) (remove func()) {
 		panic(errNilListener)
 	}
 	return req.OnInformation(func(res *ClientResponse) {
-		if res.Status == fasthttp.StatusContinue {
+		if res.Status == http.StatusContinue {
 			f()
 		}
 	})
@@ -107,17 +111,13 @@ func (req *ClientRequest) Body() stream.Writable {
 	return req.outgoing.Body()
 }
 
-func (req *ClientRequest) appendHead(b []byte) []byte {
-	b = append(append(append(append(b, req.method...), ' '), req.target...), " HTTP/1.1\r\n"...)
-	b, own := req.appendFields(b)
-	if req.left == 0 && !slices.Contains([]string{"POST", "PUT", "PATCH"}, req.method) {
-		req.announceLength = false
-	}
-	req.awaitsContinue = req.header.Has("Expect")
-	req.last = own.closes
+func (req *ClientRequest) appendHead(b []byte, length int64) []byte {
+	b, own := req.appendFields(req.encoder.Request(b, req.method, req.target, length))
+	req.awaitsContinue = own.expects
+	req.last = req.last || own.closes
 	if !own.connection && req.conn.pool.client.options.MaxIdlePerHost < 0 {
 		req.last = true
-		b = append(b, "Connection: close\r\n"...)
+		b = req.encoder.Field(b, "Connection", "close")
 	}
 	return b
 }

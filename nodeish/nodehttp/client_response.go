@@ -26,7 +26,7 @@ type ClientResponse struct {
 func (res *ClientResponse) Body() stream.Readable {
 	if res.body == nil {
 		res.socket.Runtime().RunWith(res.ctx, func() {
-			res.makeBody(decoder{}, nil)
+			res.makeBody(nil)
 			stream.ControlOf(&res.body.stream).Push(res.whole)
 			res.body.end()
 		})

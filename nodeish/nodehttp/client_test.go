@@ -99,7 +99,7 @@ func TestWhatTheClientSends(t *testing.T) {
 		for _, o := range []requestOptions{{Method: "GET /"}, {Target: "/\r\nX: y"}, {Header: field("X", "a\r\nb")}, {Header: field("Content-Length", "x")}} {
 			assert.ErrorIs(t, nodetrace.Reason(client.Do(url, o, nil)), nodehttp.ErrInvalidHead)
 		}
-		for _, wrong := range []string{"", "/path", "ftp://localhost", "http://", url + "/\n"} {
+		for _, wrong := range []string{"", "/path", "ftp://localhost", "http://", "http://a b/"} {
 			assert.ErrorContains(t, nodetrace.Reason(client.Get(wrong)), "URL")
 		}
 		assert.ErrorIs(t, nodetrace.Reason(client.Do(url, requestOptions{Header: field("Content-Length", "1")}, nil)), nodehttp.ErrContentLength)

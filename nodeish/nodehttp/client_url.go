@@ -5,11 +5,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/net/http/httpguts"
+	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
 // A destination is what a request takes from its URL.
@@ -38,45 +39,75 @@ func (cache urlCache) parse(rawURL string) (destination, error) {
 	return to, err
 }
 
+// The standard has come to escape ^ in a path, and so has Node.
+var urlParser = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
+
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
+// longestAuthority bounds the credentials and the host, for which the parser's time
+// is quadratic.
+const longestAuthority = 16 << 10
+
+// parseURL quotes nothing of a URL that it refuses, as any part may be a password.
 func parseURL(rawURL string) (destination, error) {
-	u, err := url.Parse(rawURL)
-	if err != nil {
-		return destination{}, fmt.Errorf("nodehttp: invalid URL: %w", errors.Unwrap(err)) // without its password
+	scheme, rest, _ := strings.Cut(rawURL, ":")
+	if scheme = strings.ToLower(strings.Map(dropSpace, scheme)); defaultPorts[scheme] == "" {
+		return destination{}, errors.New("nodehttp: the URL does not begin with http:// or https://")
 	}
-	port, known := defaultPorts[u.Scheme]
-	if !known || u.Hostname() == "" {
-		return destination{}, fmt.Errorf("nodehttp: the URL %q does not begin with http:// or https:// and a host", u.Redacted())
+	rest = strings.TrimLeft(rest, "/\\\t\r\n")
+	if len(rest) > longestAuthority && !strings.ContainsAny(rest[:longestAuthority+1], `/\?#`) {
+		return destination{}, fmt.Errorf("nodehttp: the URL's credentials and host pass %d bytes", longestAuthority)
 	}
-	address, err := httpguts.PunycodeHostPort(net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)))
+	u, err := urlParser.Parse(escapeStrayBytes(rawURL))
 	if err != nil {
-		return destination{}, fmt.Errorf("nodehttp: the host of %q: %w", u.Redacted(), err)
+		return destination{}, fmt.Errorf("nodehttp: invalid URL: %s", whatwgerrors.Type(err))
 	}
 	to := destination{
-		address: address, target: escapeTarget(u.RequestURI()),
-		host: strings.TrimSuffix(address, ":"+port), secure: u.Scheme == "https",
+		address: u.Hostname() + ":" + cmp.Or(u.Port(), defaultPorts[u.Scheme()]),
+		target:  u.Pathname() + u.Search(), host: u.Host(), secure: u.Scheme() == "https",
 	}
-	if u.User != nil {
-		to.authorization = basicAuthorization(u.User)
+	if u.Username() != "" || u.Password() != "" {
+		to.authorization = "Basic " + base64.StdEncoding.EncodeToString(unescape(u.Username()+":"+u.Password()))
 	}
 	return to, nil
 }
 
-// escapeTarget escapes what package url leaves as it is in a query.
-func escapeTarget(target string) string {
+func dropSpace(r rune) rune {
+	if r <= ' ' {
+		return -1
+	}
+	return r
+}
+
+// escapeStrayBytes escapes what is not UTF-8, which the parser would replace with
+// U+FFFD, and so name another resource.
+func escapeStrayBytes(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
 	var b []byte
-	for _, c := range []byte(target) {
-		if c <= ' ' || c >= 0x7f {
-			b = fmt.Appendf(b, "%%%02X", c)
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			b = fmt.Appendf(b, "%%%02X", s[0])
 		} else {
-			b = append(b, c)
+			b = append(b, s[:size]...)
 		}
+		s = s[size:]
 	}
 	return string(b)
 }
 
-func basicAuthorization(user *url.Userinfo) string {
-	password, _ := user.Password()
-	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
+// unescape leaves a % that begins no escape as it is, where package url would fail.
+func unescape(s string) (b []byte) {
+	for i := 0; i < len(s); i++ {
+		c := s[i]
+		if c == '%' && i+2 < len(s) {
+			if value, err := strconv.ParseUint(s[i+1:i+3], 16, 8); err == nil {
+				c, i = byte(value), i+2
+			}
+		}
+		b = append(b, c)
+	}
+	return b
 }

@@ -5,21 +5,27 @@
 // timeouts default to Node's. Everything here belongs to its runtime's loop, and
 // each On… method returns a function that removes the listener.
 //
+// No error quotes the value of a field, or the credentials in a URL.
+//
 // A peer can break a connection at any time, so as in Node the error that this
 // gives a body needs no listener. It reaches whoever listens, reads or pipes.
 package nodehttp
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
+)
 
 // DefaultMaxHeaderBytes is how long a head or a trailer section may be.
-const DefaultMaxHeaderBytes = 16 << 10
+const DefaultMaxHeaderBytes = http1.DefaultMaxHeaderBytes
 
 var (
 	// ErrAborted means that the connection ended before the message did. Any
 	// cause is wrapped with it.
 	ErrAborted = errors.New("nodehttp: the connection ended before the message")
 	// ErrMalformed means that the peer's message is not HTTP/1, or that its
-	// framing is ambiguous (HPE_…).
+	// framing is ambiguous. An [*http1.ParseError] may be wrapped with it.
 	ErrMalformed = errors.New("nodehttp: malformed message")
 	// ErrHeaderTooLarge means that the peer's head or trailers passed the limit
 	// (HPE_HEADER_OVERFLOW).

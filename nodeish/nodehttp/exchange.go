@@ -3,10 +3,10 @@ package nodehttp
 import (
 	"bytes"
 	"errors"
-
-	"github.com/valyala/fasthttp"
+	"net/http"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
@@ -51,7 +51,7 @@ type Request struct {
 func (req *Request) Body() stream.Readable {
 	if req.body == nil {
 		req.socket.Scope().Run(func() {
-			req.makeBody(decoder{}, nil)
+			req.makeBody(nil)
 			req.body.end()
 		})
 	}
@@ -64,36 +64,21 @@ type exchange struct {
 	conn   *serverConn
 	req    Request
 	res    Response
-	fields [2]Field        // the first that the response sets
-	extras *responseExtras // nil until needed
+	fields [2]Field // the first that the response sets
 	status uint16
 
 	reported       bool // the response's error, so that Async need not
-	isHead         bool
 	awaitsContinue bool // the client holds the body back
 	last           bool // the connection closes after it
 	discarding     bool // the request's body
 	clientLeft     bool
 }
 
-// responseExtras is what most responses do without.
-type responseExtras struct {
-	reason  string
-	onAbort nodeish.Event[error]
-}
-
-func (x *exchange) needExtras() *responseExtras {
-	if x.extras == nil {
-		x.extras = &responseExtras{}
-	}
-	return x.extras
-}
-
 func (x *exchange) reason() string {
-	if x.extras == nil {
-		return ""
+	if extras := x.res.extras; extras != nil && extras.reason != "" {
+		return extras.reason
 	}
-	return x.extras.reason
+	return standardReason(int(x.status))
 }
 
 // An exchangeSource serves one run through a connection's input. Pipelined requests
@@ -118,21 +103,14 @@ func (s *exchangeSource) next(c *serverConn, waiting int) (x *exchange) {
 	x.conn, x.req.socket = c, c.socket
 	res := &x.res
 	res.socket, res.sender = c.socket, x
-	res.header, res.left, x.status = x.fields[:0], unknownLength, fasthttp.StatusOK
+	res.header.fields, x.status = x.fields[:0], http.StatusOK
 	return x
 }
 
-func (x *exchange) appendHead(b []byte) []byte {
+func (x *exchange) appendHead(b []byte, length int64) []byte {
 	res, server := &x.res, x.conn.server
-	b, own := res.appendFields(appendStatusLine(b, int(x.status), x.reason()))
-	switch {
-	case forbidsBody(int(x.status)):
-		res.framing, res.announceLength = noBody, false
-	case x.isHead:
-		res.framing, res.announceLength = noBody, res.announceLength && res.left > 0
-	case res.framing == byChunks && x.req.http10:
-		res.framing, x.last = byClosing, true
-	}
+	b, own := res.appendFields(res.encoder.Response(b, int(x.status), x.reason(), length))
+	x.last = x.last || res.encoder.Framing() == http1.ByClosing
 	// Whether a body that was not asked for will come is anybody's guess.
 	x.last = x.last || own.closes || server.closing || x.awaitsContinue && !x.req.Complete()
 	if !x.last && own == (ownFields{}) {
@@ -177,9 +155,9 @@ func (x *exchange) abort(err error) {
 	x.clientLeft = x.clientLeft || x.res.err == nil || x.conn.socket.Err() != nil
 	x.req.body.abort(err)
 	x.res.abort(err)
-	if x.extras != nil && x.res.Aborted() {
-		listeners := x.extras.onAbort
-		x.extras.onAbort = nodeish.Event[error]{}
+	if extras := x.res.extras; extras != nil && x.res.Aborted() {
+		listeners := extras.onAbort
+		extras.onAbort = nodeish.Event[error]{}
 		for f := range listeners.All() {
 			x.conn.socket.Scope().Run(func() { x.conn.server.rt.NextTick(func() { f(err) }) })
 		}
@@ -201,8 +179,8 @@ func (x *exchange) handlerFailed(err error) {
 		x.req.body.abort(aborted(err))
 		x.conn.cutOff()
 	default:
-		x.status, x.needExtras().reason = fasthttp.StatusInternalServerError, ""
-		res.header, res.trailer, res.left = nil, nil, 0
+		extras := res.needExtras()
+		x.status, res.header, extras.reason, extras.trailer = http.StatusInternalServerError, fieldList{}, "", nil
 		if !x.req.Complete() {
 			x.last, x.discarding = true, true
 		}

@@ -13,7 +13,6 @@ const (
 	encodingField
 	connectionField
 	keepAliveField
-	upgradeField
 	otherHopField
 )
 
@@ -27,7 +26,7 @@ var knownFields = [...]struct {
 }{
 	{}, {"Content-Length", lengthField}, {"Host", hostField}, {"Date", dateField}, {"Expect", expectField},
 	{"Transfer-Encoding", encodingField}, {"Connection", connectionField}, {"Keep-Alive", keepAliveField},
-	{"Upgrade", upgradeField}, {"TE", otherHopField}, {"Proxy-Connection", otherHopField},
+	{"Upgrade", otherHopField}, {"TE", otherHopField}, {"Proxy-Connection", otherHopField},
 	{"Proxy-Authenticate", otherHopField}, {"Proxy-Authorization", otherHopField},
 }
 
@@ -39,9 +38,6 @@ var candidates = func() (index [32][32]uint8) {
 	}
 	return index
 }()
-
-// mayBeKnown is the part of kindOf that can be inlined. name must not be empty.
-func mayBeKnown(name string) bool { return candidates[len(name)&31][name[0]&31] != 0 }
 
 func kindOf(name string) fieldKind {
 	if name == "" {

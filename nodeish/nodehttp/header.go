@@ -3,10 +3,9 @@ package nodehttp
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"golang.org/x/net/http/httpguts"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 )
 
 // A Field is one line of a head.
@@ -14,6 +13,10 @@ type Field struct{ Name, Value string }
 
 // A Header is a list of fields, in the order and spelling of the wire. Its methods
 // ignore the case of names. A field is checked when it is given to a message.
+//
+// It is a plain slice, so every method but Add goes through it. That of a received
+// message has at most one field for every four bytes of MaxHeaderBytes. To edit a
+// long head, use the message's own methods, which take amortised constant time.
 type Header []Field
 
 // sameName compares lengths too, or else a Kelvin sign would match "k".
@@ -79,7 +82,7 @@ func (h Header) EndToEnd() Header {
 			named = map[string]bool{}
 		}
 		for name := range strings.SplitSeq(f.Value, ",") {
-			named[strings.ToLower(trimSpace(name))] = true
+			named[strings.ToLower(strings.TrimSpace(name))] = true
 		}
 	}
 	kept := make(Header, 0, len(h)+1) // a proxy often adds a field
@@ -93,114 +96,28 @@ func (h Header) EndToEnd() Header {
 	return kept
 }
 
-func hasToken(value, token string) bool {
-	return httpguts.HeaderValuesContainsToken([]string{value}, token)
-}
-
-func trimSpace(s string) string {
-	for s != "" && (s[0] == ' ' || s[0] == '\t') {
-		s = s[1:]
-	}
-	for s != "" && (s[len(s)-1] == ' ' || s[len(s)-1] == '\t') {
-		s = s[:len(s)-1]
-	}
-	return s
-}
-
-// These are httpguts's verdicts on each byte, in a form that costs no call.
-var inToken, inValue = func() (token, value [256]bool) {
-	for c := range token {
-		text := string([]byte{byte(c)})
-		token[c], value[c] = httpguts.ValidHeaderFieldName(text), httpguts.ValidHeaderFieldValue(text)
-	}
-	return token, value
-}()
-
-func allIn(class *[256]bool, s string) bool {
-	for i := range len(s) {
-		if !class[s[i]] {
-			return false
-		}
-	}
-	return true
-}
-
-func (f Field) valid() bool {
-	return f.Name != "" && allIn(&inToken, f.Name) && allIn(&inValue, f.Value)
-}
-
-func (f Field) appendTo(b []byte) []byte {
-	return append(append(append(append(b, f.Name...), ':', ' '), f.Value...), '\r', '\n')
-}
-
-func parseLength(value string) (length int64, ok bool) {
-	n, err := strconv.ParseUint(value, 10, 63)
-	return int64(n), err == nil
-}
-
-// checkAfter returns why f cannot be sent after the fields of h, or nil. With
-// replacing, those of its own name do not count.
-func (f Field) checkAfter(h Header, replacing bool) error {
-	if !f.valid() {
-		return fmt.Errorf("%w: the field %q has a character that is not allowed in its name or value", ErrInvalidHead, f.Name)
-	}
-	if !mayBeKnown(f.Name) {
-		return nil
-	}
-	kind := kindOf(f.Name)
-	switch kind {
-	case lengthField:
-		if _, ok := parseLength(f.Value); !ok {
-			return fmt.Errorf("%w: Content-Length %q is not a number", ErrInvalidHead, f.Value)
-		}
-	case encodingField:
-		if !sameName(f.Value, "chunked") {
-			return fmt.Errorf("%w: Transfer-Encoding %q is not chunked", ErrInvalidHead, f.Value)
-		}
-	default:
-		return nil
-	}
-	for _, other := range h {
-		if otherKind := kindOf(other.Name); otherKind.frames() && (!replacing || otherKind != kind) {
-			return fmt.Errorf("%w: %s cannot be sent together with %s", ErrInvalidHead, f.Name, other.Name)
-		}
-	}
-	return nil
-}
-
-// with appends the fields of more, if all can be sent.
-func (h Header) with(more Header) (Header, error) {
-	h = slices.Grow(h, len(more))
-	for _, f := range more {
-		if err := f.checkAfter(h, false); err != nil {
-			return nil, err
-		}
-		h = append(h, f)
-	}
-	return h, nil
-}
-
-// fieldLines is the text of a head's fields, each ended by CRLF.
-type fieldLines string
-
-// all yields a line without a colon as a field without a name.
-func (lines fieldLines) all(yield func(Field) bool) {
-	for rest := string(lines); rest != ""; {
-		end := strings.IndexByte(rest, '\n')
-		var f Field
-		if colon := strings.IndexByte(rest[:end], ':'); colon >= 0 {
-			f = Field{rest[:colon], trimSpace(rest[colon+1 : end-1])}
-		}
-		if rest = rest[end+1:]; !yield(f) {
-			return
-		}
-	}
-}
-
-func (lines fieldLines) header() Header {
-	h := make(Header, 0, strings.Count(string(lines), "\n"))
-	for f := range lines.all { // slices.AppendSeq would allocate three times more
-		h = append(h, f)
+func headerOf(fields http1.Fields) Header {
+	h := make(Header, 0, fields.Len())
+	for name, value := range fields.All() {
+		h.Add(name, value)
 	}
 	return h
+}
+
+// check returns why f cannot be sent, or nil. A name that is invalid is not quoted,
+// as it may be a whole line with its value.
+func (f Field) check() (kind fieldKind, err error) {
+	switch kind = kindOf(f.Name); {
+	case !http1.ValidToken(f.Name):
+		err = fmt.Errorf("%w: a field's name is empty, or has a character that is not allowed", ErrInvalidHead)
+	case !http1.ValidValue(f.Value):
+		err = fmt.Errorf("%w: the value of %s has a control character", ErrInvalidHead, f.Name)
+	case kind == encodingField && !sameName(f.Value, "chunked"):
+		err = fmt.Errorf("%w: Transfer-Encoding is not chunked", ErrInvalidHead)
+	case kind == lengthField:
+		if _, ok := http1.ParseLength(f.Value); !ok {
+			err = fmt.Errorf("%w: Content-Length is not a number", ErrInvalidHead)
+		}
+	}
+	return kind, err
 }

@@ -1,16 +1,20 @@
 package nodehttp
 
 import (
+	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
 // incoming is a message that is being received.
 type incoming struct {
-	head
+	fields http1.Fields
+	length int64
 	socket *nodenet.Socket
 	header *Header       // nil until asked for
 	body   *incomingBody // nil until asked for, if the message came whole
@@ -19,7 +23,7 @@ type incoming struct {
 // Header returns the message's fields. Each call returns the same slice.
 func (m *incoming) Header() Header {
 	if m.header == nil {
-		m.header = new(m.lines.header())
+		m.header = new(headerOf(m.fields))
 	}
 	return *m.header
 }
@@ -36,7 +40,7 @@ func (m *incoming) Trailer() Header {
 }
 
 // Complete reports whether all of the message has arrived.
-func (m *incoming) Complete() bool { return m.body == nil || m.body.place == atEnd }
+func (m *incoming) Complete() bool { return m.body == nil || m.body.complete }
 
 // Socket returns the connection, for its addresses and TLS state. Reading or
 // writing it corrupts the exchange, unless the connection has been upgraded.
@@ -50,45 +54,49 @@ type bodySource interface {
 
 // incomingBody drives the stream of a body.
 type incomingBody struct {
-	decoder
-	stream   stream.Base
-	readable struct{ stream.Readable }
-	source   bodySource // nil once the body is complete or given up
-	full     bool
+	stream         stream.Base
+	readable       struct{ stream.Readable }
+	source         bodySource // nil once the body is complete or given up
+	trailer        Header
+	full, complete bool
 }
 
-func (m *incoming) makeBody(d decoder, source bodySource) {
-	b := &incomingBody{decoder: d, source: source}
+func (m *incoming) makeBody(source bodySource) {
+	b := &incomingBody{source: source}
 	b.readable.Readable, m.body = &b.stream, b
 	stream.ControlOf(&b.stream).Init(m.socket.Runtime(), b, stream.Options{Readable: true})
 }
 
 // feed passes on the content in p, and returns what follows the body.
-func (b *incomingBody) feed(p []byte) (rest []byte, err error) {
-	for len(p) > 0 && b.place != atEnd {
-		var content []byte
-		if content, p, err = b.next(p); err != nil {
-			return nil, err
+func (b *incomingBody) feed(decoder *http1.Decoder, p []byte) (rest []byte, err error) {
+	for len(p) > 0 && !b.complete {
+		var event http1.Event
+		if p, err = decoder.Next(p, &event); err != nil {
+			return nil, unreadable(err)
 		}
-		if len(content) > 0 {
-			// A listener's panic must not lose the rest of p.
-			contain(b.stream.Runtime(), func() { b.full = !stream.ControlOf(&b.stream).PushBorrowed(content) && !b.stream.Destroyed() })
+		switch event.Kind {
+		case http1.DataEvent: // a listener's panic must not lose the rest of p
+			contain(b.stream.Runtime(), func() {
+				b.full = !stream.ControlOf(&b.stream).PushBorrowed(event.Data) && !b.stream.Destroyed()
+			})
+		case http1.TrailerEvent:
+			b.trailer = headerOf(event.Trailer)
 		}
-	}
-	if b.place == atEnd {
-		b.end()
+		if event.Last {
+			b.end()
+		}
 	}
 	return p, nil
 }
 
 func (b *incomingBody) end() {
-	b.place, b.source, b.full = atEnd, nil, false
+	b.complete, b.source, b.full = true, nil, false
 	stream.ControlOf(&b.stream).PushEnd()
 }
 
 // abort fails the body unless all of it has arrived.
 func (b *incomingBody) abort(err error) {
-	if b != nil && b.place != atEnd {
+	if b != nil && !b.complete {
 		b.source = nil
 		destroyQuietly(&b.stream, err)
 	}
@@ -133,4 +141,17 @@ func aborted(cause error) error {
 		return ErrAborted
 	}
 	return fmt.Errorf("%w: %w", ErrAborted, cause)
+}
+
+func malformed(cause string) error { return fmt.Errorf("%w: %s", ErrMalformed, cause) }
+
+// A body in another coding would reach its reader, or pass a proxy, as if it had none.
+var errOtherCoding = malformed("Transfer-Encoding is not plain chunked")
+
+// unreadable wraps a decoder's error with this package's.
+func unreadable(err error) error {
+	if parse, ok := errors.AsType[*http1.ParseError](err); ok && parse.Status() == http.StatusRequestHeaderFieldsTooLarge {
+		return fmt.Errorf("%w: %w", ErrHeaderTooLarge, err)
+	}
+	return fmt.Errorf("%w: %w", ErrMalformed, err)
 }

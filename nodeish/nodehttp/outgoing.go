@@ -1,51 +1,57 @@
 package nodehttp
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
 	"unsafe"
 
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
 // A sender is what differs between a response and a client's request.
 type sender interface {
-	// appendHead appends all of the head but the framing field and the blank
-	// line, and decides the framing.
-	appendHead(b []byte) []byte
+	// appendHead encodes all of the head but its end, for a body of that length.
+	appendHead(b []byte, length int64) []byte
 	// sent follows the last byte into the socket.
 	sent()
 	// broken gives the connection up, as the message cannot be completed.
 	broken(err error)
 }
 
-// A framing says how the end of an outgoing body is marked.
-type framing uint8
-
-const (
-	byLength framing = iota
-	byChunks
-	byClosing
-	noBody // what is written is dropped
-)
-
 // outgoing is a message that is being sent.
 type outgoing struct {
 	socket  *nodenet.Socket
 	sender  sender
-	header  Header
-	trailer *bytes.Buffer // nil without one
-	body    *outgoingBody // nil until asked for
-	err     error         // why nothing more can be sent
-	left    int64         // of the body, or unknownLength
+	header  fieldList
+	extras  *outgoingExtras // nil until needed
+	body    *outgoingBody   // nil until asked for
+	err     error           // why nothing more can be sent
+	encoder http1.Encoder
 
-	framing                         framing
-	announceLength, headSent, ended bool
-	sendingFile                     bool
+	headSent, ended, sendingFile bool
+}
+
+// outgoingExtras is what most messages do without.
+type outgoingExtras struct {
+	trailer Header
+	reason  string               // of a response
+	onAbort nodeish.Event[error] // likewise
+}
+
+func (m *outgoing) needExtras() *outgoingExtras {
+	if m.extras == nil {
+		m.extras = &outgoingExtras{}
+	}
+	return m.extras
+}
+
+func (m *outgoing) trailer() Header {
+	if m.extras == nil {
+		return nil
+	}
+	return m.extras.trailer
 }
 
 // editable returns why the head cannot be changed, or nil.
@@ -64,36 +70,28 @@ func (m *outgoing) HeadersSent() bool {
 }
 
 // Header returns a copy of the fields that have been set.
-func (m *outgoing) Header() Header { return slices.Clone(m.header) }
+func (m *outgoing) Header() Header { return m.header.header() }
 
 // SetHeader replaces every field of that name. It fails with [ErrInvalidHead] for
 // a character such as CR or LF, or for framing fields that conflict, and with
 // [ErrHeadersSent]. It then changes nothing.
-func (m *outgoing) SetHeader(name, value string) error {
+func (m *outgoing) SetHeader(name, value string) error { return m.merge(Header{{name, value}}, true) }
+
+// AddHeader is like SetHeader, but keeps the other fields of that name.
+func (m *outgoing) AddHeader(name, value string) error { return m.merge(Header{{name, value}}, false) }
+
+func (m *outgoing) merge(more Header, replacing bool) error {
 	if err := m.editable(); err != nil {
 		return err
 	}
-	if err := (Field{name, value}).checkAfter(m.header, true); err != nil {
-		return err
-	}
-	m.header.Set(name, value)
-	return nil
-}
-
-// AddHeader is like SetHeader, but keeps the other fields of that name.
-func (m *outgoing) AddHeader(name, value string) error {
-	err := cmp.Or(m.editable(), Field{name, value}.checkAfter(m.header, false))
-	if err == nil {
-		m.header.Add(name, value)
-	}
-	return err
+	return m.header.merge(more, replacing)
 }
 
 // RemoveHeader removes every field of that name, or fails with [ErrHeadersSent].
 func (m *outgoing) RemoveHeader(name string) error {
 	err := m.editable()
 	if err == nil {
-		m.header.Del(name)
+		m.header.remove(name)
 	}
 	return err
 }
@@ -101,14 +99,14 @@ func (m *outgoing) RemoveHeader(name string) error {
 // AddTrailer adds a field to follow the body. As in Node it is dropped if the body
 // cannot be chunked, because Content-Length is set or the peer speaks HTTP/1.0.
 func (m *outgoing) AddTrailer(name, value string) error {
-	f := Field{name, value}
-	if !f.validTrailer() {
-		return fmt.Errorf("%w: the field %q cannot be a trailer, or has a character that is not allowed", ErrInvalidHead, name)
+	if kind, err := (Field{name, value}).check(); err != nil {
+		return err
+	} else if kind.frames() {
+		return fmt.Errorf("%w: %s cannot be a trailer", ErrInvalidHead, name)
 	}
 	err := m.writable()
 	if err == nil {
-		m.trailer = cmp.Or(m.trailer, new(bytes.Buffer))
-		m.trailer.Write(f.appendTo(m.trailer.AvailableBuffer()))
+		m.needExtras().trailer.Add(name, value)
 	}
 	return err
 }
@@ -141,9 +139,6 @@ func (m *outgoing) Send(p []byte) error {
 		return err
 	}
 	if m.body == nil {
-		if !m.headSent {
-			m.left = int64(len(p))
-		}
 		return m.write(p, true)
 	}
 	s := &m.body.stream
@@ -151,7 +146,7 @@ func (m *outgoing) Send(p []byte) error {
 		return stream.ErrWriteAfterEnd
 	}
 	if !m.headSent {
-		m.left = int64(s.WritableLength() + len(p))
+		m.body.length = int64(s.WritableLength() + len(p))
 	}
 	s.Write(p)
 	s.End()
@@ -171,101 +166,6 @@ func (m *outgoing) Body() stream.Writable {
 		m.socket.Scope().Run(m.startBody)
 	}
 	return &m.body.writable
-}
-
-// leastUncopied is the size from which a part of a body is written by itself, and
-// not appended to its framing.
-const leastUncopied = 16 << 10
-
-// write frames p, and hands it to the socket behind the head if that has not gone.
-func (m *outgoing) write(p []byte, last bool) error {
-	b := m.socket.AvailableBuffer()
-	if !m.headSent {
-		b = m.finishHead(m.sender.appendHead(b))
-	}
-	switch size := int64(len(p)); {
-	case m.framing == noBody:
-		p = nil
-	case m.framing == byLength && (size > m.left || last && size < m.left):
-		err := fmt.Errorf("%w: %d bytes were written where %d remained", ErrContentLength, size, m.left)
-		m.giveUp(err)
-		return err
-	case m.framing == byLength:
-		m.left -= size
-	case m.framing == byChunks && size > 0:
-		b = append(strconv.AppendInt(b, size, 16), "\r\n"...)
-	}
-	m.headSent = true
-	if len(p) < leastUncopied {
-		b = append(b, p...)
-	} else {
-		m.socket.Write(b)
-		m.socket.Write(p)
-		b = m.socket.AvailableBuffer()
-	}
-	if m.framing == byChunks {
-		if len(p) > 0 {
-			b = append(b, "\r\n"...)
-		}
-		if last {
-			if b = append(b, "0\r\n"...); m.trailer != nil {
-				b = append(b, m.trailer.Bytes()...)
-			}
-			b = append(b, "\r\n"...)
-		}
-	}
-	m.socket.Write(b)
-	if last {
-		m.ended = true
-		m.sender.sent()
-	}
-	return nil
-}
-
-// ownFields says which of the fields that have defaults the caller has set.
-type ownFields struct{ date, connection, closes, keepAlive bool }
-
-// appendFields appends the caller's fields, and chooses the framing that they ask for.
-func (m *outgoing) appendFields(b []byte) (_ []byte, own ownFields) {
-	if m.trailer != nil {
-		m.left = unknownLength
-	}
-	m.announceLength = true
-	for _, f := range m.header {
-		kind := otherField
-		if mayBeKnown(f.Name) {
-			kind = kindOf(f.Name)
-		}
-		switch kind {
-		case encodingField:
-			m.left = unknownLength
-			continue
-		case lengthField:
-			m.left, _ = parseLength(f.Value) // checked when it was set
-			m.announceLength = false
-		case dateField:
-			own.date = true
-		case keepAliveField:
-			own.keepAlive = true
-		case connectionField:
-			own.connection = true
-			own.closes = own.closes || hasToken(f.Value, "close")
-		}
-		b = f.appendTo(b)
-	}
-	if m.framing = byLength; m.left == unknownLength {
-		m.framing, m.announceLength = byChunks, false
-	}
-	return b, own
-}
-
-func (m *outgoing) finishHead(b []byte) []byte {
-	if m.framing == byChunks {
-		b = append(b, "Transfer-Encoding: chunked\r\n"...)
-	} else if m.announceLength {
-		b = append(strconv.AppendInt(append(b, "Content-Length: "...), m.left, 10), "\r\n"...)
-	}
-	return append(b, "\r\n"...)
 }
 
 // abort fails the message unless all of it is with the socket.

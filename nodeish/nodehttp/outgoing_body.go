@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
@@ -12,11 +13,12 @@ type outgoingBody struct {
 	message  *outgoing
 	stream   stream.Base
 	writable struct{ stream.Writable }
-	waits    bool // for the socket to drain
+	length   int64 // known once Send has been called
+	waits    bool  // for the socket to drain
 }
 
 func (m *outgoing) startBody() {
-	b := &outgoingBody{message: m}
+	b := &outgoingBody{message: m, length: http1.UnknownLength}
 	b.writable.Writable, m.body = &b.stream, b
 	stream.ControlOf(&b.stream).Init(m.socket.Runtime(), b, stream.Options{Writable: true})
 	if m.err != nil {
@@ -38,7 +40,7 @@ func (b *outgoingBody) put(p []byte, last bool) bool {
 func (b *outgoingBody) Write(p []byte) {
 	switch m := b.message; {
 	case !b.put(p, false):
-	case m.framing == noBody: // no socket pushes back, so a writer could starve the loop
+	case m.dropsBody(): // no socket pushes back, so a writer could starve the loop
 		b.stream.Runtime().SetImmediate(func() { stream.ControlOf(&b.stream).Wrote(nil) })
 	case m.socket.NeedsDrain():
 		b.waits = true
@@ -49,9 +51,6 @@ func (b *outgoingBody) Write(p []byte) {
 
 func (b *outgoingBody) Final() {
 	m := b.message
-	if !m.headSent {
-		m.left = 0
-	}
 	if !m.ended && !b.put(nil, true) {
 		return
 	}

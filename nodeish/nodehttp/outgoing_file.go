@@ -24,10 +24,11 @@ func (m *outgoing) SendFile(file *nodefs.File, offset, count int64) *nodeish.Pro
 		}
 		m.FlushHeaders()
 		var err error
-		if m.framing != noBody {
+		if !m.dropsBody() {
 			m.sendingFile = true
 			_, err = m.socket.SendFile(file, offset, count).Await()
-			m.sendingFile, m.left = false, 0
+			m.sendingFile = false
+			_, _, _ = m.encoder.Frame(nil, count) // it is the length that was announced
 		}
 		if err == nil {
 			err = m.Send(nil)

@@ -4,7 +4,6 @@ import (
 	"container/list"
 	"context"
 	"net"
-	"slices"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
@@ -28,13 +27,43 @@ type pool struct {
 	client  *Client
 	origin  origin
 	conns   map[*clientConn]struct{}
-	idle    []*clientConn // the latest last
+	idle    idleList
 	dials   map[*ticket]context.CancelCauseFunc
 	waiting list.List // of *ticket
 }
 
+// An idleList is linked through its connections, so it allocates nothing.
+type idleList struct {
+	newest *clientConn
+	count  int
+}
+
+func (l *idleList) add(c *clientConn) {
+	if c.older, l.newest = l.newest, c; c.older != nil {
+		c.older.newer = c
+	}
+	l.count++
+}
+
+// remove does nothing if c is not idle.
+func (l *idleList) remove(c *clientConn) {
+	switch {
+	case c.newer != nil:
+		c.newer.older = c.older
+	case l.newest == c:
+		l.newest = c.older
+	default:
+		return
+	}
+	if c.older != nil {
+		c.older.newer = c.newer
+	}
+	c.older, c.newer = nil, nil
+	l.count--
+}
+
 func (p *pool) acquire(wanted ticket) {
-	if len(p.idle) > 0 { // so nobody is waiting
+	if p.idle.count > 0 { // so nobody is waiting
 		p.takeIdle().assign(&wanted)
 		return
 	}
@@ -52,9 +81,9 @@ func (p *pool) acquire(wanted ticket) {
 // serve gives connections to as many waiting requests as it may.
 func (p *pool) serve() {
 	limit := p.client.options.MaxPerHost
-	for p.waiting.Len() > 0 && (len(p.idle) > 0 || limit < 1 || len(p.conns)+len(p.dials) < limit) {
+	for p.waiting.Len() > 0 && (p.idle.count > 0 || limit < 1 || len(p.conns)+len(p.dials) < limit) {
 		t := p.waiting.Remove(p.waiting.Front()).(*ticket)
-		if len(p.idle) > 0 {
+		if p.idle.count > 0 {
 			p.takeIdle().assign(t)
 		} else {
 			p.dial(t)
@@ -66,9 +95,8 @@ func (p *pool) serve() {
 }
 
 func (p *pool) takeIdle() *clientConn {
-	last := len(p.idle) - 1
-	c := p.idle[last]
-	p.idle = slices.Delete(p.idle, last, last+1)
+	c := p.idle.newest
+	p.idle.remove(c)
 	return c
 }
 
@@ -98,6 +126,7 @@ func (p *pool) dial(t *ticket) {
 			return
 		}
 		c := &clientConn{pool: p, socket: socket}
+		c.decoder.SetMaxHeaderBytes(p.client.options.MaxHeaderBytes)
 		p.conns[c] = struct{}{}
 		socket.SetProtocol(c)
 		if t.op.Pending() {
@@ -114,12 +143,13 @@ func (c *clientConn) assign(t *ticket) {
 	req := t.req
 	req.conn, req.socket, req.reused = c, c.socket, c.used
 	c.current, c.used = req, true
+	c.decoder.ExpectResponse(req.method)
 	t.op.Settle(req, nil)
 }
 
 // release takes back a connection, and keeps it for at most keep.
 func (p *pool) release(c *clientConn, keep time.Duration) {
-	if p.client.closed || keep <= 0 || len(p.idle) >= p.client.options.MaxIdlePerHost {
+	if p.client.closed || keep <= 0 || p.idle.count >= p.client.options.MaxIdlePerHost {
 		c.fail(nil)
 		return
 	}
@@ -132,7 +162,7 @@ func (p *pool) release(c *clientConn, keep time.Duration) {
 		c.keep = keep
 		c.socket.Scope().Run(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), c.keptTooLong).Unref() })
 	}
-	p.idle = append(p.idle, c)
+	p.idle.add(c)
 	p.serve()
 }
 
@@ -143,7 +173,7 @@ func (p *pool) remove(c *clientConn) {
 	}
 	c.idleTimer.Clear()
 	delete(p.conns, c)
-	p.idle = slices.DeleteFunc(p.idle, func(other *clientConn) bool { return other == c })
+	p.idle.remove(c)
 	p.serve()
 }
 

@@ -3,11 +3,9 @@ package nodehttp
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
+	"net/http"
 
-	"github.com/valyala/fasthttp"
-	"golang.org/x/net/http/httpguts"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 )
 
 // A Response is a server's answer: 200, until it is told otherwise. Date,
@@ -26,12 +24,12 @@ func (res *Response) SetStatus(status int) error { return res.WriteHead(status, 
 // SetReason replaces the standard text after the status code (statusMessage). It
 // fails as SetHeader does.
 func (res *Response) SetReason(reason string) error {
-	if !httpguts.ValidHeaderFieldValue(reason) {
+	if !http1.ValidValue(reason) {
 		return fmt.Errorf("%w: the reason has a character that is not allowed", ErrInvalidHead)
 	}
 	err := res.editable()
 	if err == nil {
-		res.exchange().needExtras().reason = reason
+		res.needExtras().reason = reason
 	}
 	return err
 }
@@ -46,16 +44,8 @@ func (res *Response) WriteHead(status int, header Header) error {
 	if status < 200 || status > 999 {
 		return fmt.Errorf("%w: %d is not the status of a final response", ErrInvalidHead, status)
 	}
-	if len(header) > 0 {
-		kept := res.header
-		if len(kept) > 0 { // a copy, so that a failure changes nothing
-			kept = slices.DeleteFunc(res.Header(), func(f Field) bool { return header.Has(f.Name) })
-		}
-		merged, err := kept.with(header)
-		if err != nil {
-			return err
-		}
-		res.header = merged
+	if err := res.header.merge(header, true); err != nil {
+		return err
 	}
 	res.exchange().status = uint16(status)
 	return nil
@@ -70,43 +60,47 @@ func (res *Response) Aborted() bool {
 // response has ended, so that work for it can be stopped ('close' before 'finish').
 // The error matches [ErrAborted].
 func (res *Response) OnAbort(f func(error)) (remove func()) {
-	return res.exchange().needExtras().onAbort.On(res.socket.Runtime(), f)
+	return res.needExtras().onAbort.On(res.socket.Runtime(), f)
 }
 
 // WriteContinue asks for a body that the client holds back; see [Server.OnCheckContinue].
 func (res *Response) WriteContinue() error {
-	return res.WriteInformation(fasthttp.StatusContinue, nil)
+	return res.WriteInformation(http.StatusContinue, nil)
 }
 
 // WriteInformation sends an interim response, such as 103 Early Hints, unless the
 // client speaks HTTP/1.0. For 101 see [Server.OnUpgrade]. It fails as SetHeader
 // does, or if the connection has broken.
 func (res *Response) WriteInformation(status int, header Header) error {
-	if status < 100 || status > 199 || status == fasthttp.StatusSwitchingProtocols {
+	if status < 100 || status > 199 || status == http.StatusSwitchingProtocols {
 		return fmt.Errorf("%w: %d is not the status of an interim response", ErrInvalidHead, status)
 	}
-	_, invalid := Header(nil).with(header)
-	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange().req.http10 {
+	invalid := new(fieldList).merge(header, false)
+	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange().req.Proto == "HTTP/1.0" {
 		return err
 	}
-	b := appendStatusLine(nil, status, "")
-	for _, f := range header {
-		b = f.appendTo(b)
-	}
-	res.socket.Write(append(b, "\r\n"...))
-	if status == fasthttp.StatusContinue {
+	res.socket.Write(bareHead(status, header))
+	if status == http.StatusContinue {
 		res.exchange().awaitsContinue = false
 	}
 	return nil
 }
 
-func appendStatusLine(b []byte, status int, reason string) []byte {
-	if status == fasthttp.StatusOK && (reason == "" || reason == "OK") {
-		return append(b, "HTTP/1.1 200 OK\r\n"...)
+// bareHead returns a head that has no framing, and only the given fields. They must be valid.
+func bareHead(status int, header Header) []byte {
+	var encoder http1.Encoder
+	encoder.ReplyTo(http.MethodHead, "HTTP/1.1")
+	b := encoder.Response(nil, status, standardReason(status), http1.UnknownLength)
+	for _, f := range header {
+		b = encoder.Field(b, f.Name, f.Value)
 	}
-	if reason == "" {
-		reason = fasthttp.StatusMessage(status)
+	b, _ = encoder.EndHead(b)
+	return b
+}
+
+func standardReason(status int) string {
+	if text := http.StatusText(status); text != "" {
+		return text
 	}
-	b = strconv.AppendInt(append(b, "HTTP/1.1 "...), int64(status), 10)
-	return append(append(append(b, ' '), reason...), "\r\n"...)
+	return "Unknown Status Code"
 }

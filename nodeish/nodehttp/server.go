@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net/http"
+	"regexp"
 	"time"
-
-	"github.com/valyala/fasthttp"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
@@ -38,6 +38,10 @@ type ServerOptions struct {
 	// KeepAliveTimeout is how long a connection may wait for its next request. From
 	// one second on it is announced, and the server waits one second more.
 	KeepAliveTimeout time.Duration
+	// SendTimeout, if positive, resets a connection whose client has taken none of
+	// its waiting output for that long, or up to a quarter longer. Unlike Net.Timeout
+	// it spares a slow handler, and costs nothing for each connection or request.
+	SendTimeout time.Duration
 	// MaxRequestsPerConnection, if positive, closes a connection after that many.
 	MaxRequestsPerConnection int
 }
@@ -55,10 +59,13 @@ type Server struct {
 	rt      *nodeish.Runtime
 	options ServerOptions
 	handler Handler
-	parser  headParser
 	newest  *serverConn // of a list, which is smaller than a map
 	made    time.Time
 	closing bool
+
+	spareInput *input // so that a read of whole requests allocates none
+	sendWatch  *nodeish.Timer
+	stalls     map[*serverConn]stall
 
 	keepAliveLine string
 	// usualLines is Date, Connection and Keep-Alive. It is empty once its second is over.
@@ -88,10 +95,11 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Ser
 	}
 	netOptions := options.Net
 	netOptions.AllowHalfOpen, netOptions.NoDelay = true, true
-	netOptions.TLS = offerHTTP1(netOptions.TLS, "http/1.1", "http/1.0") // curl --http1.0 names only the second
+	netOptions.TLS = serverTLS(netOptions.TLS)
 	s.Server = nodenet.NewServer(rt, netOptions, s.ServeSocket)
 	s.OnClosing(s.windDown)
 	s.OnClose(s.forgetDate)
+	s.OnClose(s.stopWatchingSends)
 	return s
 }
 
@@ -104,11 +112,18 @@ func headerLimit(configured int) int {
 
 // ServeSocket speaks HTTP on a socket that came from elsewhere, and takes it over
 // (emit('connection')). Close winds it down but does not wait for it. The socket
-// should allow half-open connections.
+// should allow half-open connections. One whose TLS has agreed on another protocol
+// is closed, and reported to [Server.OnClientError].
 func (s *Server) ServeSocket(socket *nodenet.Socket) {
 	if socket == nil || socket.Closed() {
 		return
 	}
+	if err := checkNegotiated(socket); err != nil {
+		socket.Destroy(nil)
+		s.reportClient(err)
+		return
+	}
+	s.watchSends()
 	c := &serverConn{server: s, socket: socket, peerEnded: socket.ReadableEnded()}
 	s.add(c)
 	socket.SetProtocol(c)
@@ -149,11 +164,12 @@ func (s *Server) windDown() {
 	}
 }
 
-// CloseIdleConnections closes the connections that have no request in progress.
+// CloseIdleConnections closes the connections that have no request in progress,
+// once their last response has gone.
 func (s *Server) CloseIdleConnections() {
 	s.Connections() // panics on another goroutine
 	for _, c := range s.conns() {
-		if c.idle() {
+		if c.idle() && !c.closing { // one that lingers may still be receiving its request
 			c.closing = true
 			c.socket.DestroySoon()
 		}
@@ -209,9 +225,12 @@ func (s *Server) OnHandlerError(f func(req *Request, err error)) (remove func())
 	return s.onHandlerError.on(s.rt, f)
 }
 
+// userinfo matches the credentials in a target that is a URL or an authority.
+var userinfo = regexp.MustCompile(`^(\w+://)?[^/?]*@`)
+
 func (s *Server) report(req *Request, err error) {
 	if s.onHandlerError.Len() == 0 {
-		log.Printf("nodehttp: %s %q: %v", req.Method, req.Target, err)
+		log.Printf("nodehttp: %s %q: %v", req.Method, userinfo.ReplaceAllString(req.Target, "$1"), err)
 	}
 	for f := range s.onHandlerError.All() {
 		contain(s.rt, func() { f(withRequest[error]{req, err}) })
@@ -228,7 +247,7 @@ func (s *Server) reportClient(err error) {
 func (s *Server) currentLines() []byte {
 	if len(s.usualLines) == 0 {
 		now := s.rt.Now()
-		b := fasthttp.AppendHTTPDate(append(s.usualLines, "Date: "...), now)
+		b := now.UTC().AppendFormat(append(s.usualLines, "Date: "...), http.TimeFormat)
 		s.usualLines = append(append(b, "\r\nConnection: keep-alive\r\n"...), s.keepAliveLine...)
 		s.dateTimer = s.rt.SetTimeout(time.Second-time.Duration(now.Nanosecond())+time.Millisecond, s.forgetDate).Unref()
 	}

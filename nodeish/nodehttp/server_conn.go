@@ -3,11 +3,11 @@ package nodehttp
 import (
 	"bytes"
 	"errors"
+	"net/http"
 	"os"
 
-	"github.com/valyala/fasthttp"
-
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
@@ -17,14 +17,13 @@ type serverConn struct {
 	server  *Server
 	socket  *nodenet.Socket
 	current *exchange
-	section sectionReader
-	pending *[]byte // requests that wait for their turn, while the socket is paused; nil without any
+	input   *input // nil if all that has come is used up, and ends with a request
 
 	older, newer *serverConn
 
 	timer   nodeish.Timer
 	served  uint32
-	began   uint32 // the server's age when the wait for this request began
+	began   uint32 // the server's age when the wait for this request, or for the close, began
 	waited  bool   // began is set
 	timing  wait
 	resting bool // the timer is the keep-alive one, though it may stand for nothing now
@@ -34,11 +33,30 @@ type serverConn struct {
 	closing                             bool // no more is parsed
 }
 
+// An input is the reading side of a connection that is not idle.
+type input struct {
+	decoder http1.Decoder
+	// pending holds requests that wait for their turn. The socket is paused
+	// meanwhile, so it is never longer than one read.
+	pending []byte
+}
+
+func (c *serverConn) pending() []byte {
+	if c.input == nil {
+		return nil
+	}
+	return c.input.pending
+}
+
+// midway reports whether a part of a request has been decoded.
+func (c *serverConn) midway() bool { return c.input != nil && !c.input.decoder.Idle() }
+
 func (c *serverConn) Data(p []byte) {
 	switch {
 	case c.closing:
-	case c.pending != nil:
-		c.consume(append(*c.pending, p...), false)
+		c.prolongLinger()
+	case c.pending() != nil:
+		c.consume(append(c.pending(), p...), false)
 	default:
 		c.consume(p, true)
 	}
@@ -53,7 +71,7 @@ func (c *serverConn) Drain() {
 	if c.current != nil {
 		c.current.res.drained()
 	}
-	if c.pending != nil {
+	if c.pending() != nil {
 		c.advance()
 	}
 }
@@ -78,22 +96,14 @@ func (c *serverConn) Close(err error) {
 }
 
 func (c *serverConn) forget() {
-	c.closing, c.pending = true, nil
+	c.closing, c.input = true, nil
 	c.timer.Clear()
 	c.server.remove(c)
 }
 
-func (c *serverConn) idle() bool {
-	return c.current == nil && c.pending == nil && !c.section.midway()
-}
+func (c *serverConn) idle() bool { return c.current == nil && c.input == nil }
 
-func (c *serverConn) advance() {
-	var p []byte
-	if c.pending != nil {
-		p = *c.pending
-	}
-	c.consume(p, false)
-}
+func (c *serverConn) advance() { c.consume(c.pending(), false) }
 
 // advanceSoon keeps one request's handler from running inside another's calls.
 func (c *serverConn) advanceSoon() {
@@ -111,8 +121,14 @@ func (c *serverConn) advanceSoon() {
 
 // consume goes as far through p as the responses allow, and keeps the rest.
 func (c *serverConn) consume(p []byte, borrowed bool) {
+	if c.closing {
+		return
+	}
+	if c.input == nil {
+		c.input = c.server.takeInput()
+	}
 	var exchanges exchangeSource
-	c.consuming, c.pending = true, nil
+	c.consuming, c.input.pending = true, nil
 	for more := true; more && !c.closing && !c.socket.Destroyed(); {
 		p, more = c.step(p, &exchanges)
 	}
@@ -120,11 +136,13 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 	if c.closing || c.socket.Destroyed() {
 		return
 	}
-	if len(p) > 0 {
-		if borrowed {
-			p = bytes.Clone(p)
-		}
-		c.pending = new(p)
+	switch {
+	case len(p) > 0 && borrowed:
+		c.input.pending = bytes.Clone(p)
+	case len(p) > 0:
+		c.input.pending = p
+	case c.input.decoder.Idle():
+		c.server.spareInput, c.input = c.input, nil
 	}
 	if c.peerEnded && c.closeAfterPeer() {
 		return
@@ -137,6 +155,15 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 	c.setTimer()
 }
 
+func (s *Server) takeInput() *input {
+	in := s.spareInput
+	if s.spareInput = nil; in == nil {
+		in = new(input)
+		in.decoder.SetMaxHeaderBytes(s.options.MaxHeaderBytes)
+	}
+	return in
+}
+
 // step does the next thing, and reports whether there was one.
 func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, more bool) {
 	var err error
@@ -146,7 +173,7 @@ func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, mor
 	case x == nil:
 		p, err = c.readHead(p, exchanges)
 	case !x.req.Complete() && len(p) > 0:
-		p, err = x.req.body.feed(p)
+		p, err = x.req.body.feed(&c.input.decoder, p)
 	case !x.res.ended:
 		return p, false
 	default:
@@ -177,54 +204,64 @@ func (c *serverConn) retire(x *exchange) bool {
 }
 
 func (c *serverConn) readHead(p []byte, exchanges *exchangeSource) (rest []byte, err error) {
-	s := c.server
-	var head survey
-	if rest, err = c.section.surveyHead(p, s.options.MaxHeaderBytes, &head); head.text == nil {
-		return nil, err
+	var event http1.Event
+	if rest, err = c.input.decoder.Next(p, &event); err != nil {
+		return nil, unreadable(err)
+	} else if event.Kind != http1.HeadEvent {
+		return nil, nil
 	}
-	x := exchanges.next(c, len(rest)/len(head.text))
+	s, head := c.server, &event.Head
+	var takers *requestEvent[*nodenet.Socket] // of the socket, if it stops speaking HTTP
+	switch {
+	case head.Host == http1.HostInvalid:
+		return nil, malformed("Host is invalid or repeated")
+	case head.Method == http.MethodConnect:
+		takers = &s.onConnect
+	case head.Upgrade && s.onUpgrade.Len() > 0:
+		takers = &s.onUpgrade
+	case head.Host == http1.HostMissing && head.Proto != "HTTP/1.0":
+		return nil, malformed("there is no Host")
+	case head.OtherCoding:
+		return nil, errOtherCoding
+	}
+	x := exchanges.next(c, len(rest)/(len(p)-len(rest)))
 	req := &x.req
-	if err := s.parser.parseRequest(&head, req); err != nil {
-		return nil, err
-	}
+	req.Method, req.Target, req.Proto, req.fields = head.Method, head.Target, head.Proto, head.Fields
 	c.served++
 	c.retimes = true
-	switch {
-	case req.Method == fasthttp.MethodConnect:
-		c.handOver(req, rest, &s.onConnect)
-	case req.upgrade && s.onUpgrade.Len() > 0:
-		c.handOver(req, rest, &s.onUpgrade)
-	default:
-		x.isHead = req.Method == fasthttp.MethodHead
-		x.last = !req.keepAlive || int(c.served) == s.options.MaxRequestsPerConnection
-		if req.length != 0 {
-			req.makeBody(newDecoder(&req.head, s.options.MaxHeaderBytes), x)
-		}
-		c.current = x
-		if err := s.rt.Try(x.dispatch); err != nil {
-			x.handlerFailed(err)
-		}
+	if takers != nil {
+		c.handOver(req, rest, takers)
+		return rest, nil
+	}
+	x.res.encoder.ReplyTo(head.Method, head.Proto)
+	x.last = !head.KeepAlive || int(c.served) == s.options.MaxRequestsPerConnection
+	x.awaitsContinue = head.Expects
+	if req.length = head.Length; !event.Last {
+		req.makeBody(x)
+	}
+	c.current = x
+	if err := s.rt.Try(x.dispatch); err != nil {
+		x.handlerFailed(err)
 	}
 	return rest, nil
 }
 
 func (x *exchange) dispatch() {
 	s, req, res := x.conn.server, &x.req, &x.res
-	if !req.expects {
+	if !x.awaitsContinue {
 		s.handler(req, res)
 		return
 	}
-	x.awaitsContinue = true
 	// The response is new, so these calls fail only if nobody is left to tell.
 	listeners := &s.onCheckExpectation
-	if hasToken(req.Header().Get("Expect"), "100-continue") {
+	if http1.HasToken(req.fields.Get("Expect"), "100-continue") {
 		if listeners = &s.onCheckContinue; listeners.Len() == 0 {
 			_ = res.WriteContinue()
 			s.handler(req, res)
 			return
 		}
 	} else if listeners.Len() == 0 {
-		x.status = fasthttp.StatusExpectationFailed
+		x.status = http.StatusExpectationFailed
 		_ = res.Send(nil)
 	}
 	listeners.emit(req, res)
@@ -237,7 +274,6 @@ func (c *serverConn) handOver(req *Request, rest []byte, listeners *requestEvent
 		return
 	}
 	c.forget()
-	req.length, req.chunked = 0, false
 	release(c.socket, rest)
 	if err := c.server.rt.Try(func() { listeners.emit(req, c.socket) }); err != nil {
 		c.socket.Destroy(nil)
@@ -255,8 +291,8 @@ func release(socket *nodenet.Socket, unread []byte) {
 // closeAfterPeer closes, unless the client has ended its side but is owed responses.
 func (c *serverConn) closeAfterPeer() (closed bool) {
 	switch x := c.current; {
-	case x != nil && !x.req.Complete() || c.section.midway():
-		c.refuse(malformed("the request is cut short"))
+	case c.midway():
+		c.refuse(unreadable(c.input.decoder.Finish()))
 	case c.idle() || x != nil && !c.server.options.Net.AllowHalfOpen:
 		c.linger(ErrAborted)
 	}
@@ -268,17 +304,14 @@ func (c *serverConn) refuse(err error) {
 	if c.closing {
 		return
 	}
-	status := fasthttp.StatusBadRequest
-	switch {
-	case errors.Is(err, ErrHeaderTooLarge):
-		status = fasthttp.StatusRequestHeaderFieldsTooLarge
-	case errors.Is(err, errLongExtension):
-		status = fasthttp.StatusRequestEntityTooLarge
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		status = fasthttp.StatusRequestTimeout
+	status := http.StatusBadRequest
+	if parse, ok := errors.AsType[*http1.ParseError](err); ok {
+		status = parse.Status()
+	} else if errors.Is(err, os.ErrDeadlineExceeded) {
+		status = http.StatusRequestTimeout
 	}
 	if (c.current == nil || !c.current.res.headSent) && !c.socket.WritableEnded() {
-		c.socket.Write(append(appendStatusLine(nil, status, ""), "Connection: close\r\n\r\n"...))
+		c.socket.Write(bareHead(status, Header{{"Connection", "close"}}))
 	}
 	c.linger(aborted(err))
 	c.server.reportClient(err)
@@ -287,7 +320,7 @@ func (c *serverConn) refuse(err error) {
 // linger ends the server's side, and drops input until the client ends its own.
 // Closing on unread input would reset the connection, and lose the response.
 func (c *serverConn) linger(cause error) {
-	c.closing, c.pending, c.section = true, nil, sectionReader{}
+	c.closing, c.input = true, nil
 	if x := c.current; x != nil {
 		c.current = nil
 		x.abort(cause)
@@ -300,7 +333,7 @@ func (c *serverConn) linger(cause error) {
 // cutOff closes at once, in a way that cannot pass for the end of a body.
 func (c *serverConn) cutOff() {
 	c.closing = true
-	if x := c.current; x != nil && x.res.framing == byClosing {
+	if x := c.current; x != nil && x.res.encoder.Framing() == http1.ByClosing {
 		c.socket.Reset()
 	} else {
 		c.socket.Destroy(nil)

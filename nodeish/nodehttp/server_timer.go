@@ -17,8 +17,9 @@ const (
 	keepAliveMargin = time.Second
 	// How long a server that is closing waits for a request that may be on its way.
 	idleGrace, newGrace = 500 * time.Millisecond, 5 * time.Second
-	// lingerTime is how long a client has to read the last response and close.
-	lingerTime = 2 * time.Second
+	// After the last response, a client may be silent for lingerTime before it closes.
+	// One that reads only once it has sent its whole request may go on for longestLinger.
+	lingerTime, longestLinger = 2 * time.Second, 30 * time.Second
 )
 
 // A wait is what a connection's one timer stands for.
@@ -39,9 +40,9 @@ func (c *serverConn) awaited() wait {
 		return waitPeerClose
 	case c.current != nil && !c.current.req.Complete():
 		return waitBody
-	case c.current != nil || c.pending != nil:
+	case c.current != nil || c.pending() != nil:
 		return waitNothing
-	case c.section.midway():
+	case c.midway():
 		return waitHead
 	case c.server.closing:
 		return waitLastRequest
@@ -86,7 +87,7 @@ func (c *serverConn) delay() time.Duration {
 		if !c.waited || options.RequestTimeout < 0 {
 			return options.RequestTimeout
 		}
-		return max(options.RequestTimeout-time.Duration(c.server.age()-c.began)*time.Millisecond, time.Millisecond)
+		return max(options.RequestTimeout-c.sinceBegan(), time.Millisecond)
 	case waitNextRequest:
 		return options.KeepAliveTimeout
 	case waitLastRequest:
@@ -95,6 +96,7 @@ func (c *serverConn) delay() time.Duration {
 		}
 		return idleGrace
 	case waitPeerClose:
+		c.began = c.server.age()
 		return lingerTime
 	}
 	return 0
@@ -102,6 +104,17 @@ func (c *serverConn) delay() time.Duration {
 
 // age is in milliseconds. It wraps around, but no wait lasts long enough to notice.
 func (s *Server) age() uint32 { return uint32(s.rt.Now().Sub(s.made).Milliseconds()) }
+
+func (c *serverConn) sinceBegan() time.Duration {
+	return time.Duration(c.server.age()-c.began) * time.Millisecond
+}
+
+// prolongLinger follows input that was dropped.
+func (c *serverConn) prolongLinger() {
+	if c.timing == waitPeerClose && c.sinceBegan() < longestLinger-lingerTime {
+		c.timer.Refresh()
+	}
+}
 
 func (c *serverConn) expired() {
 	switch {

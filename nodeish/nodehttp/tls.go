@@ -2,20 +2,50 @@ package nodehttp
 
 import (
 	"crypto/tls"
+	"fmt"
 	"slices"
+
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
 
-// offerHTTP1 keeps a config that was written for net/http from agreeing on HTTP/2.
-func offerHTTP1(config *tls.Config, protocols ...string) *tls.Config {
+// spoken names HTTP/1 for ALPN. curl --http1.0 offers only the second.
+var spoken = []string{"http/1.1", "http/1.0"}
+
+// acmeChallenge is a protocol that consists of the handshake alone (RFC 8737).
+const acmeChallenge = "acme-tls/1"
+
+// serverTLS keeps a config that was written for net/http, and each one that it
+// returns for a client, from agreeing on a protocol such as HTTP/2.
+func serverTLS(config *tls.Config) *tls.Config {
 	if config == nil {
 		return nil
 	}
-	config = config.Clone()
-	for _, name := range config.NextProtos {
-		if name != "h2" && !slices.Contains(protocols, name) {
-			protocols = append(protocols, name)
+	ours := config.Clone()
+	ours.NextProtos = slices.Clone(spoken)
+	if slices.Contains(config.NextProtos, acmeChallenge) {
+		ours.NextProtos = append(ours.NextProtos, acmeChallenge)
+	}
+	if choose := config.GetConfigForClient; choose != nil {
+		ours.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+			chosen, err := choose(hello)
+			return serverTLS(chosen), err
 		}
 	}
-	config.NextProtos = protocols
+	return ours
+}
+
+func clientTLS(config *tls.Config) *tls.Config {
+	if config = config.Clone(); config == nil {
+		config = &tls.Config{}
+	}
+	config.NextProtos = []string{"http/1.1"}
 	return config
+}
+
+// checkNegotiated fails if the socket's TLS has agreed on something other than HTTP/1.
+func checkNegotiated(socket *nodenet.Socket) error {
+	if state := socket.TLS(); state != nil && state.NegotiatedProtocol != "" && !slices.Contains(spoken, state.NegotiatedProtocol) {
+		return fmt.Errorf("nodehttp: the connection has agreed on %q, which is not HTTP/1", state.NegotiatedProtocol)
+	}
+	return nil
 }
