@@ -48,8 +48,7 @@ func Timeout[T any](rt *Runtime, d time.Duration, f func() (T, error)) *Promise[
 	if !rt.accepts("Timeout", f == nil) {
 		return Rejected[T](rt, ErrClosed)
 	}
-	inner, cancel := context.WithCancelCause(rt.Context())
-	ctx := &timeoutContext{Context: inner, rt: rt, outer: rt.nearestTimeout(inner)}
+	ctx, cancel := rt.newTimeoutContext(rt.Context())
 	if rt.onRealClock() { // other code would compare it with time.Now
 		ctx.deadline = rt.Now().Add(d)
 	}
@@ -74,9 +73,29 @@ func Timeout[T any](rt *Runtime, d time.Duration, f func() (T, error)) *Promise[
 type timeoutContext struct {
 	context.Context
 	rt       *Runtime
-	outer    *timeoutContext
+	outer    *timeoutContext // nil unless its end can end this one
+	values   context.Context // has the same values, and never ends
 	deadline time.Time
 	groups   map[*watchGroup]Void
+}
+
+func (rt *Runtime) newTimeoutContext(parent context.Context) (*timeoutContext, context.CancelCauseFunc) {
+	c, nearest := &timeoutContext{rt: rt}, rt.nearestTimeout(parent)
+	// An earlier Timeout adds no value, so it is left out where only values matter.
+	// Otherwise a job that starts its next round from one would keep every round alive.
+	switch {
+	case nearest != nil && parent == context.WithoutCancel(nearest):
+		c.values, parent = nearest.values, nearest.values
+	case parent.Done() == nil:
+		c.values = parent
+	case nearest != nil && parent == context.Context(nearest):
+		c.values, c.outer = nearest.values, nearest
+	default:
+		c.values, c.outer = context.WithoutCancel(parent), nearest
+	}
+	var cancel context.CancelCauseFunc
+	c.Context, cancel = context.WithCancelCause(parent)
+	return c, cancel
 }
 
 type timeoutKey struct{ rt *Runtime }

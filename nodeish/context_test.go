@@ -3,6 +3,7 @@ package nodeish_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"runtime"
 	"sync"
 	"testing"
@@ -297,4 +298,53 @@ func TestAPostThatRacesTheEndRunsOrIsRefused(t *testing.T) {
 		posters.Wait()
 		require.Equal(t, accepted, ran)
 	}
+}
+
+func TestAJobThatRestartsFromTimeoutKeepsNoEarlierRound(t *testing.T) {
+	for _, depth := range []int{1, 3} {
+		expect(t, "kept", func(p *probe) {
+			var within func(depth int, f func())
+			within = func(depth int, f func()) {
+				if depth == 0 {
+					f()
+					return
+				}
+				nodeish.Timeout(p.Runtime, time.Minute, func() (void, error) {
+					within(depth-1, f)
+					return void{}, nil
+				})
+			}
+			var first context.Context
+			var round func(left int)
+			round = func(left int) {
+				within(depth, func() {
+					assert.NoError(t, p.Context().Err())
+					if left == 0 {
+						p.sayScope()
+						assert.Equal(t, chainLength(first), chainLength(p.Context()))
+						return
+					}
+					if left == 50 {
+						first = p.Context()
+					}
+					p.RunWith(context.WithoutCancel(p.Context()), func() { p.SetImmediate(func() { round(left - 1) }) })
+				})
+			}
+			p.scopeNamed("kept").Run(func() { round(51) })
+		})
+	}
+}
+
+// chainLength counts a context's ancestors.
+func chainLength(ctx context.Context) (n int) {
+	for v := reflect.ValueOf(ctx); v.IsValid(); n++ {
+		for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+			v = v.Elem()
+		}
+		if v.Kind() != reflect.Struct || v.NumField() == 0 {
+			break
+		}
+		v = v.Field(0) // each kind of context begins with its parent
+	}
+	return n
 }

@@ -1,7 +1,6 @@
 package nodeish
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -76,49 +75,5 @@ func (rt *Runtime) endingWithRuntime(ctx context.Context) (_ context.Context, un
 	return merged, func() {
 		stop()
 		cancel(nil)
-	}
-}
-
-// Call runs f on the loop as an async function under ctx, and waits for its
-// result. It is for other goroutines, and panics on the loop. An error or a panic
-// from f goes to the caller alone. If ctx ends first, Call returns its cause; if
-// the runtime does, [ErrClosed].
-func Call[T any](ctx context.Context, rt *Runtime, f func() (T, error)) (T, error) {
-	var zero T
-	switch {
-	case rt.core.OnOwner():
-		panic(misuse("Call", "called on the loop, which it would block for good; use Async and Await"))
-	case ctx == nil:
-		return zero, misuse("Call", "the context is nil")
-	case f == nil:
-		return zero, misuse("Call", "the function is nil")
-	}
-	answer := make(chan Result[T], 1)
-	call := func() error {
-		var r Result[T]
-		if p := loopcore.Protect(func() { r.Value, r.Err = f() }); p != nil {
-			r.Err = (*PanicError)(p)
-		}
-		answer <- r
-		return nil
-	}
-	if err := rt.Post(func() {
-		if ctx.Err() == nil {
-			rt.RunWith(ctx, func() { Spawn(rt, call) })
-		}
-	}); err != nil {
-		return zero, err
-	}
-	select {
-	case r := <-answer:
-		return r.Value, r.Err
-	case <-ctx.Done():
-	case <-rt.ctx.Done():
-	}
-	select {
-	case r := <-answer:
-		return r.Value, r.Err
-	default:
-		return zero, cmp.Or(endOf(ctx), ErrClosed)
 	}
 }
