@@ -1,8 +1,11 @@
 package docs_test
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
@@ -22,13 +25,14 @@ func withEvents(dst stream.Writable, src stream.Readable) {
 	src.OnEnd(dst.End)
 }
 
-// In an async function, anything that takes an io.Reader or io.Writer works.
+// In an async function, code that takes an io.Reader or io.Writer works.
 func withAwait(dst stream.Writable, src stream.Readable) error {
 	var request map[string]int
 	if err := json.NewDecoder(stream.AwaitReader(src)).Decode(&request); err != nil {
 		return err
 	}
-	return json.NewEncoder(stream.AwaitWriter(dst)).Encode(len(request))
+	w := stream.AwaitWriter(dst)
+	return cmp.Or(json.NewEncoder(w).Encode(len(request)), w.Close())
 }
 
 func countdown(rt *nodeish.Runtime, left int) stream.Readable {
@@ -70,4 +74,19 @@ func Example_streamAwait() {
 		nodeish.Spawn(rt, func() error { return withAwait(printer(rt), src) })
 	})
 	// Output: 2
+}
+
+func newLogger(dst stream.Writable) *slog.Logger {
+	return slog.New(slog.NewJSONHandler(stream.NewLogWriter(dst), nil))
+}
+
+func Example_streamLog() {
+	runMain(func(rt *nodeish.Runtime) {
+		newLogger(stream.NewWritable(rt, stream.Config{Write: func(p []byte, done func(error)) {
+			_, message, _ := bytes.Cut(p, []byte(`"msg":`))
+			fmt.Print(string(message))
+			done(nil)
+		}})).Info("ready")
+	})
+	// Output: "ready"}
 }

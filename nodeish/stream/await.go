@@ -27,11 +27,15 @@ func (r awaitReader) Read(p []byte) (int, error) {
 	return copy(p, chunk), err
 }
 
-// AwaitWriter returns a writer for an async function. Write awaits until the
-// bytes have gone, so wrap it in a bufio.Writer for many small ones. If a timeout
-// or the context cuts it short, they stay queued and are counted as written.
-// Close ends w and awaits its finish. From now on w's error goes to the writer,
-// and is not uncaught.
+// AwaitWriter returns a writer for an async function. Write queues the bytes, and
+// awaits their going only once w has reached its high-water mark. If a timeout or the
+// context cuts that short, they stay queued and are counted as written. From now on w's
+// error goes to the writer's next call, and is not uncaught. So end with Close, which
+// ends w and awaits its finish, or await w's Flush.
+//
+// Do not write while holding a lock that other code on the loop takes: that code would
+// block the loop for good. Loggers hold one, so give them a [LogWriter]. To those of
+// packages log and log/slog, this writer behaves as one.
 func AwaitWriter(w Writable) io.WriteCloser {
 	w.OnError(func(error) {})
 	return awaitWriter{w}
@@ -41,18 +45,32 @@ type awaitWriter struct{ stream Writable }
 
 func (w awaitWriter) Write(p []byte) (int, error) {
 	s := w.stream
-	switch {
-	case s.Destroyed():
-		return 0, cmp.Or(s.Err(), ErrDestroyed)
-	case s.WritableEnded():
-		return 0, ErrWriteAfterEnd
+	if err := refusalOf(s); err != nil {
+		return 0, err
 	}
-	s.Write(p)
+	if s.WritableLength()+len(p) > MaxLogBacklog && calledByLogger() {
+		return 0, ErrLogBacklog
+	}
+	hasRoom := s.Write(p) && s.Runtime().Context().Err() == nil
+	if hasRoom || calledByLogger() {
+		return len(p), nil
+	}
 	_, err := s.Flush().Await()
 	if err != nil && s.Destroyed() {
 		return 0, err
 	}
 	return len(p), err
+}
+
+// refusalOf returns why s takes no more bytes, or nil.
+func refusalOf(s Writable) error {
+	switch {
+	case s.Destroyed():
+		return cmp.Or(s.Err(), ErrDestroyed)
+	case s.WritableEnded():
+		return ErrWriteAfterEnd
+	}
+	return nil
 }
 
 func (w awaitWriter) Close() error {

@@ -42,6 +42,17 @@ func (s *Base) readWaits() bool { return s.events != nil && !s.events.reads.Empt
 // Wanted reports whether anybody has begun to consume the stream.
 func (c Control) Wanted() bool { return c.s.owned() && c.s.is(wanted) }
 
+// TakeUnread removes and returns all that waits for a consumer, for a driver that goes
+// on in another encoding.
+func (c Control) TakeUnread() (p []byte) {
+	s := c.s
+	for s.live() && s.unread != nil {
+		p = append(p, s.take(0)...)
+		s.restart()
+	}
+	return p
+}
+
 // Push adds p, which the stream keeps, and reports whether it wants more.
 func (c Control) Push(p []byte) bool { return c.s.push(p, false) }
 

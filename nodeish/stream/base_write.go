@@ -120,6 +120,14 @@ func (s *Base) handOver(p []byte) {
 	s.clear(inWrite)
 }
 
+// Unsent returns how many written bytes have yet to be given to [Driver.Write].
+func (c Control) Unsent() int {
+	if !c.s.live() {
+		return 0
+	}
+	return len(c.s.unsent)
+}
+
 // Wrote answers [Driver.Write]. An error destroys the stream.
 func (c Control) Wrote(err error) {
 	s := c.s
