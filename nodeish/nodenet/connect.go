@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"net"
 	"net/netip"
 	"os"
 	"slices"
@@ -191,9 +190,9 @@ func (d *dialer) connected(handle uv.Stream) {
 	}
 	config := d.options.TLS.Clone()
 	config.ServerName = cmp.Or(config.ServerName, d.host)
-	config.Renegotiation = tls.RenegotiateNever // it would have to wait inside a Read
-	client := func(c net.Conn) *tls.Conn { return tls.Client(c, config) }
-	d.layer = startTLS(d.rt, handle, client, d.options.HandshakeTimeout, func(l *tlsLayer, err error) { d.finish(handle, l, err) })
+	options := TLSOptions{Config: config, HandshakeTimeout: d.options.HandshakeTimeout}
+	d.layer = newTLSLayer(d.rt, handle, options, func(l *tlsLayer, err error) { d.finish(handle, l, err) })
+	d.layer.shakeHands()
 }
 
 func (d *dialer) finish(handle uv.Stream, layer *tlsLayer, err error) {

@@ -1,9 +1,11 @@
 package nodenet
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -20,7 +22,7 @@ const (
 
 func (d *driver) Read() {
 	s := (*Socket)(d)
-	if !s.stopped {
+	if !s.stopped || s.upgrading() != nil {
 		return
 	}
 	s.stopped = false
@@ -31,6 +33,8 @@ func (d *driver) Read() {
 
 func (s *Socket) received(p []byte, err error) {
 	switch {
+	case err != nil && s.broken: // the write took the error, so this is no clean end
+		return
 	case err != nil && err != io.EOF: //nolint:errorlint // package uv gives it bare
 		s.Destroy(err)
 		return
@@ -52,12 +56,21 @@ func (s *Socket) deliver(p []byte) {
 }
 
 func (s *Socket) stopReading() {
-	s.stopped = true
-	s.handle.ReadStop()
+	if !s.stopped { // or else a handshake may be reading
+		s.stopped = true
+		s.handle.ReadStop()
+	}
 }
 
 func (d *driver) Write(p []byte) {
 	s := (*Socket)(d)
+	if u := s.upgrading(); u != nil {
+		s.writeWhileUpgrading(u, p)
+		return
+	}
+	if s.tls != nil && s.tls.failed { // the socket is being destroyed
+		return
+	}
 	s.bytesWritten += int64(len(p))
 	s.touch()
 	var err error
@@ -72,23 +85,27 @@ func (d *driver) Write(p []byte) {
 	if s.unbroken < mostUnbroken {
 		var sent int
 		if sent, err = s.handle.TryWrite(p); err != nil || sent == len(p) {
-			s.control().Wrote(err)
+			s.wrote(err)
 			return
 		}
 		p = p[sent:]
 	}
 	s.unbroken = 0
-	for ; err == nil && len(p) > uv.MaxBufferSize; p = p[uv.MaxBufferSize:] {
-		err = s.handle.Write(p[:uv.MaxBufferSize], nil)
-	}
-	if err == nil {
-		err = s.handle.Write(p, s.sent)
-	}
-	if err != nil {
-		s.control().Wrote(err)
+	if err = s.queue(p, s.sent); err != nil {
+		s.wrote(err)
 	} else if s.idle != nil {
 		s.idle.queued = s.handle.WriteQueueSize()
 	}
+}
+
+// queue is the handle's Write, for any number of bytes.
+func (s *Socket) queue(p []byte, done func(error)) error {
+	for ; len(p) > uv.MaxBufferSize; p = p[uv.MaxBufferSize:] {
+		if err := s.handle.Write(p[:uv.MaxBufferSize], nil); err != nil {
+			return err
+		}
+	}
+	return s.handle.Write(p, done)
 }
 
 func (s *Socket) sent(err error) {
@@ -96,11 +113,27 @@ func (s *Socket) sent(err error) {
 		s.idle.queued = 0
 	}
 	s.touch()
-	s.control().Wrote(err)
+	s.wrote(err)
+}
+
+// wrote holds a failure back for one poll. A peer may answer and close while we still
+// send, and its answer says more than the reset that follows.
+func (s *Socket) wrote(err error) {
+	if err == nil || s.stopped || !s.handle.Readable() {
+		s.control().Wrote(err)
+		return
+	}
+	s.broken = true
+	rt := s.Runtime()
+	rt.SetImmediate(func() { rt.SetImmediate(func() { s.control().Wrote(err) }) })
 }
 
 func (d *driver) Final() {
 	s := (*Socket)(d)
+	if u := s.upgrading(); u != nil {
+		u.postponed = d.Final
+		return
+	}
 	if s.tls != nil {
 		// Only a dead connection refuses the alert, and reading reports that.
 		_ = s.tls.conn.CloseWrite()
@@ -118,8 +151,11 @@ func (s *Socket) shutDown(err error) {
 	s.control().Finished(err)
 }
 
-func (d *driver) Destroy(error) {
+func (d *driver) Destroy(err error) {
 	s := (*Socket)(d)
+	if s.tls != nil {
+		s.tls.abort(cmp.Or(err, stream.ErrDestroyed))
+	}
 	s.stopIdleTimer()
 	closed := func() { s.control().Closed(nil) }
 	switch tcp, isTCP := s.handle.(*uv.TCP); {

@@ -3,10 +3,11 @@ package nodenet
 import (
 	"crypto/tls"
 	"errors"
-	"net"
+	"log"
 	"net/netip"
 	"time"
 
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -55,7 +56,7 @@ type Server struct {
 
 	connections int
 	handshakes  map[*tlsLayer]struct{}
-	waiters     []*nodeish.Operation[nodeish.Void] // of Close
+	waiters     fifo.Queue[*nodeish.Operation[nodeish.Void]] // of Close
 
 	binding, closing, closed, unreferenced bool
 
@@ -146,7 +147,7 @@ func (s *Server) checkIdle() error {
 		return ErrServerClosed
 	case s.binding || s.listener != nil:
 		return ErrListening
-	case config != nil && len(config.Certificates) == 0 && config.GetCertificate == nil && config.GetConfigForClient == nil:
+	case config != nil && !canServe(config):
 		return errNoCertificate
 	}
 	return nil
@@ -194,11 +195,18 @@ func (s *Server) accepted(conn uv.Stream, err error) {
 	if err == nil {
 		err = s.Accept(conn)
 	}
-	if err != nil {
-		if !s.onError.Emit(err) {
-			s.rt.ReportUncaught(err)
-		}
+	switch {
+	case err == nil || s.onError.Emit(err):
+	case isShortage(err):
+		log.Printf("nodenet: %v", err)
+	default:
+		s.rt.ReportUncaught(err)
 	}
+}
+
+// isShortage reports whether err passes once connections close. Strangers can cause it.
+func isShortage(err error) bool {
+	return errors.Is(err, uv.EMFILE) || errors.Is(err, uv.ENFILE) || errors.Is(err, uv.ENOBUFS) || errors.Is(err, uv.ENOMEM)
 }
 
 // Accept takes over a connection of the runtime's loop that was accepted
@@ -229,8 +237,8 @@ func (s *Server) Accept(conn uv.Stream) error {
 }
 
 func (s *Server) secure(conn uv.Stream) {
-	server := func(c net.Conn) *tls.Conn { return tls.Server(c, s.options.TLS) }
-	layer := startTLS(s.rt, conn, server, s.options.HandshakeTimeout, func(layer *tlsLayer, err error) {
+	options := TLSOptions{Config: s.options.TLS, Server: true, HandshakeTimeout: s.options.HandshakeTimeout}
+	layer := newTLSLayer(s.rt, conn, options, func(layer *tlsLayer, err error) {
 		delete(s.handshakes, layer)
 		if err == nil {
 			s.announce(conn, layer)
@@ -245,6 +253,7 @@ func (s *Server) secure(conn uv.Stream) {
 		}
 	})
 	s.handshakes[layer] = struct{}{}
+	layer.shakeHands()
 }
 
 func (s *Server) announce(conn uv.Stream, layer *tlsLayer) {
@@ -273,7 +282,8 @@ func (s *Server) Close() *nodeish.Promise[nodeish.Void] {
 		op.Settle(nodeish.Void{}, nil)
 		return op.Promise()
 	}
-	s.waiters = append(s.waiters, op)
+	waiting := s.waiters.Push(op)
+	op.OnCancel(func() { s.waiters.Remove(waiting) })
 	if !s.closing {
 		s.closing = true
 		if s.listener != nil {
@@ -295,10 +305,9 @@ func (s *Server) closeIfDrained() {
 	}
 	s.rt.NextTick(func() {
 		s.closed = true
-		for _, op := range s.waiters {
-			op.Settle(nodeish.Void{}, nil)
+		for !s.waiters.Empty() {
+			s.waiters.Pop().Settle(nodeish.Void{}, nil)
 		}
-		s.waiters = nil
 		s.onClose.Emit(nodeish.Void{})
 	})
 }
@@ -349,7 +358,9 @@ func (s *Server) OnDrop(f func(peer netip.AddrPort)) (remove func()) {
 	return s.onDrop.On(s.rt, f)
 }
 
-// OnError calls f when accepting fails. With no listener the error is uncaught.
+// OnError calls f when accepting fails. With no listener, a shortage such as [uv.EMFILE]
+// goes to package log and the server accepts again once there is room. Any other error is
+// then uncaught.
 func (s *Server) OnError(f func(err error)) (remove func()) {
 	return s.onError.On(s.rt, f)
 }

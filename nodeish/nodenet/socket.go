@@ -63,6 +63,8 @@ type Socket struct {
 	unbroken int32
 	stopped  bool // reading is
 	reset    bool
+	// broken means that a write has failed, and its error waits for a last read.
+	broken bool
 }
 
 var _ stream.Duplex = (*Socket)(nil)
@@ -117,12 +119,16 @@ func newSocket(rt *nodeish.Runtime, handle uv.Stream, options *SocketOptions, la
 	}
 	s.SetTimeout(options.Timeout)
 	if readable {
-		(*driver)(s).Read()
-		if layer != nil { // data may have come with the handshake
-			rt.NextTick(func() { s.decrypt(nil, false) })
-		}
+		s.startReading()
 	}
 	return s
+}
+
+func (s *Socket) startReading() {
+	(*driver)(s).Read()
+	if s.tls != nil { // data may have come with the handshake
+		s.Runtime().NextTick(func() { s.decrypt(nil, false) })
+	}
 }
 
 func (s *Socket) control() stream.Control { return stream.ControlOf(&s.duplex) }
@@ -159,9 +165,9 @@ func (s *Socket) BytesRead() int64 { return s.bytesRead }
 // BytesWritten returns how many bytes have been handed to libuv, before encryption.
 func (s *Socket) BytesWritten() int64 { return s.bytesWritten }
 
-// TLS describes the connection's TLS session, or returns nil if it is plain.
+// TLS describes the connection's TLS session, or returns nil if no handshake has succeeded.
 func (s *Socket) TLS() *tls.ConnectionState {
-	if s.tls == nil {
+	if s.tls == nil || s.tls.handshake != nil || s.tls.failed {
 		return nil
 	}
 	state := s.tls.conn.ConnectionState()
@@ -191,7 +197,8 @@ func (s *Socket) Ref() { s.handle.Ref() }
 func (s *Socket) Unref() { s.handle.Unref() }
 
 // DestroySoon ends the socket, and destroys it once everything written has gone,
-// without waiting for the peer's end.
+// without waiting for the peer's end. A peer that still sends gets a reset, and may
+// then miss the last bytes: where that matters, call End and read on.
 func (s *Socket) DestroySoon() {
 	s.End()
 	if s.WritableFinished() {

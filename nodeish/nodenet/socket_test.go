@@ -109,7 +109,7 @@ func TestAnAwaitingWriterDoesNotStarveTheLoop(t *testing.T) {
 		w := stream.AwaitWriter(client)
 		for writes := 0; !turned; writes++ {
 			require.Less(t, writes, 5000)
-			uvtest.Must(w.Write([]byte("x")))
+			uvtest.Must(w.Write(make([]byte, 1024)))
 		}
 		assert.NoError(t, w.Close())
 		assert.NoError(t, nodetrace.Reason(stream.Finished(server)))
@@ -220,7 +220,7 @@ func TestSocketsFromOtherStreams(t *testing.T) {
 	})
 }
 
-// bouncer returns each chunk until it has had enough, on the path that modules use.
+// bouncer returns each chunk until it has had enough.
 type bouncer struct {
 	socket *nodenet.Socket
 	each   func() (more bool)
@@ -228,7 +228,7 @@ type bouncer struct {
 
 func (b *bouncer) Data(p []byte) {
 	if b.each() {
-		b.socket.Write(p)
+		b.socket.Write(append(b.socket.AvailableBuffer(), p...))
 	} else {
 		b.socket.End()
 	}
@@ -244,7 +244,7 @@ func memory() (stats runtime.MemStats) {
 	return stats
 }
 
-func TestATappedSocketAllocatesNothingForARequest(t *testing.T) {
+func TestAProtocolAllocatesNothingForARequest(t *testing.T) {
 	uvtest.SkipOnASan(t)
 	const trips = 300
 	var before, after uint64

@@ -25,9 +25,21 @@ const mostUnsentReplies = 256 << 10
 
 var errUnreadReplies = errors.New("the peer does not read the TLS messages that it asks for")
 
+// TLSOptions say how [Socket.StartTLS] secures a connection.
+type TLSOptions struct {
+	// Config is required. A client's needs a ServerName, or InsecureSkipVerify, and
+	// refuses renegotiation whatever it says. Its callbacks run in an async function, and may await.
+	Config *tls.Config
+	// Server makes this end the server of the handshake, whichever end connected.
+	Server bool
+	// HandshakeTimeout limits the handshake, which then fails with
+	// [os.ErrDeadlineExceeded]. Zero means [DefaultHandshakeTimeout].
+	HandshakeTimeout time.Duration
+}
+
 // A tlsLayer is the net.Conn under a tls.Conn. A tls.Conn holds its locks while it
-// waits, so only the handshake may: it runs as an async function, before there is
-// a Socket through which anything else could call. Writes never wait, and later
+// waits, so only the handshake may: it runs as an async function, and a Socket makes no
+// other call until it has succeeded. Writes never wait, and later
 // reads fail with a temporary error, which crypto/tls lets us retry.
 type tlsLayer struct {
 	conn    *tls.Conn
@@ -40,42 +52,60 @@ type tlsLayer struct {
 	replies int    // bytes that TLS wrote by itself since the queue was last empty
 
 	handshake *handshake // nil once it is over
+	failed    bool       // the handshake did, and may still hold the locks
 }
 
 type handshake struct {
 	rt      *nodeish.Runtime
 	wake    func(nodeish.Void) // set while it waits for input
 	aborted error
-	giveUp  func()
+	timer   *nodeish.Timer
+	peer    string
+	done    func(*tlsLayer, error)
+	upgrade *upgrade // nil unless StartTLS began it
 }
 
-// startTLS shakes hands over handle, and calls done once. After a failure the
-// caller closes the handle.
-func startTLS(rt *nodeish.Runtime, handle uv.Stream, wrap func(net.Conn) *tls.Conn, timeout time.Duration, done func(*tlsLayer, error)) *tlsLayer {
-	l := &tlsLayer{handle: handle, scratch: scratches.Get(rt), handshake: &handshake{rt: rt}}
-	l.conn = wrap(l)
+// newTLSLayer starts the handshake's timeout, and shakeHands the handshake itself. done
+// is called once. After a failure the caller closes the handle.
+func newTLSLayer(rt *nodeish.Runtime, handle uv.Stream, options TLSOptions, done func(*tlsLayer, error)) *tlsLayer {
+	l := &tlsLayer{handle: handle, scratch: scratches.Get(rt)}
+	if options.Server {
+		l.conn = tls.Server(l, options.Config)
+	} else {
+		config := options.Config.Clone()
+		config.Renegotiation = tls.RenegotiateNever // it would have to wait inside a Read
+		l.conn = tls.Client(l, config)
+	}
+	timeout := options.HandshakeTimeout
 	if timeout <= 0 {
 		timeout = DefaultHandshakeTimeout
 	}
-	subject := l.RemoteAddr().String()
 	timer := rt.SetTimeout(timerDelay(timeout), func() { l.abort(os.ErrDeadlineExceeded) })
-	finish := func(err error) {
-		if l.handshake == nil {
-			return
-		}
-		err = cmp.Or(l.handshake.aborted, err)
-		l.handshake = nil
-		timer.Clear()
-		handle.ReadStop()
-		if err != nil {
-			err = &uv.OpError{Op: "TLS handshake with", Subject: subject, Err: err}
-		}
-		done(l, err)
-	}
-	// A callback of the tls.Config may be awaiting something else.
-	l.handshake.giveUp = func() { rt.NextTick(func() { finish(nil) }) }
-	nodeish.Spawn(rt, l.conn.Handshake).OnSettled(func(_ nodeish.Void, err error) { finish(err) })
+	l.handshake = &handshake{rt: rt, timer: timer, peer: l.RemoteAddr().String(), done: done}
 	return l
+}
+
+func canServe(config *tls.Config) bool {
+	return len(config.Certificates) > 0 || config.GetCertificate != nil || config.GetConfigForClient != nil
+}
+
+func (l *tlsLayer) shakeHands() {
+	nodeish.Spawn(l.handshake.rt, l.conn.Handshake).OnSettled(func(_ nodeish.Void, err error) { l.finish(err) })
+}
+
+func (l *tlsLayer) finish(err error) {
+	h := l.handshake
+	if h == nil {
+		return
+	}
+	l.handshake = nil
+	h.timer.Clear()
+	l.handle.ReadStop()
+	if err = cmp.Or(h.aborted, err); err != nil {
+		err = &uv.OpError{Op: "TLS handshake with", Subject: h.peer, Err: err}
+	}
+	l.failed = err != nil
+	h.done(l, err)
 }
 
 // abort makes a handshake that is in progress fail with cause.
@@ -83,7 +113,7 @@ func (l *tlsLayer) abort(cause error) {
 	if h := l.handshake; h != nil && h.aborted == nil {
 		h.aborted, l.in, l.inErr = cause, nil, cause
 		h.resume()
-		h.giveUp()
+		h.rt.NextTick(func() { l.finish(nil) }) // a callback of the tls.Config may be awaiting something else
 	}
 }
 
