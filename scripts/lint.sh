@@ -65,7 +65,7 @@ lint_format() {
 
 # The files in scripts/ share variables, so they are checked as part of whatever sources them.
 lint_scripts() {
-	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/wine/exec.sh)
+	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/{apidiff,pin-root,wine/exec}.sh)
 }
 
 # lint_c compiles cbridge's C as cgo would. Each other C file is a program for

@@ -21,21 +21,14 @@ const moduleVersion = "v0.1.0"
 
 func TestInstallFromProxy(t *testing.T) {
 	t.Parallel()
-	app := newApp(t, newProxy(t))
+	app := newApp(t, newProxy(t, "."))
 	app.run(t, "go", "get", modulePath+"@"+moduleVersion)
 	assertRunsOnSystemLibuv(t, app)
 }
 
 func TestInstallFromGit(t *testing.T) {
 	t.Parallel()
-	origin := newCheckout(t)
-	origin.run(t, "git", "init", "-q")
-	origin.run(t, "git", "add", ".")
-	origin.run(t, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
-		"commit", "-qm", "Test")
-
-	app := newApp(t).with("GOPRIVATE="+modulePath, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://"+origin.dir+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+modulePath)
+	app := newApp(t).gettingFrom(newOrigin(t))
 	app.run(t, "go", "get", modulePath+"@HEAD")
 	assertRunsOnSystemLibuv(t, app)
 }
@@ -43,7 +36,7 @@ func TestInstallFromGit(t *testing.T) {
 func TestInstallForWindows(t *testing.T) {
 	t.Parallel()
 	source, version := libuvSource(t)
-	app := newApp(t, newProxy(t)).with("LIBUV_SRC=" + source)
+	app := newApp(t, newProxy(t, ".")).with("LIBUV_SRC=" + source)
 	app.run(t, "go", "get", modulePath+"@"+moduleVersion)
 	module := strings.TrimSpace(app.run(t, "go", "list", "-m", "-f", "{{.Dir}}", modulePath).stdout)
 	before := snapshot(t, module)
@@ -87,35 +80,59 @@ func newApp(t *testing.T, proxies ...string) shell {
 	return app
 }
 
-// newProxy publishes the root module in a folder, and returns its GOPROXY entry.
-func newProxy(t *testing.T) string {
-	repo, files := repository(t), projectFiles(t)
-	inNestedModule := func(name string) bool {
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if slices.Contains(files, dir+"/go.mod") {
-				return true
+// gettingFrom makes the go command take uvgo from a git repository.
+func (s shell) gettingFrom(origin shell) shell {
+	return s.with("GOPRIVATE="+modulePath, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://"+origin.dir+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+modulePath)
+}
+
+// newOrigin is a shell in a repository that holds HEAD's history and no other
+// branch or tag, with the working tree committed on top.
+func newOrigin(t *testing.T) shell {
+	origin := newCheckout(t)
+	origin.run(t, "git", "init", "-q", "-b", "main")
+	origin.run(t, "git", "fetch", "-q", "--no-tags", "--update-shallow", repository(t).dir, "HEAD")
+	origin.run(t, "git", "reset", "-q", "FETCH_HEAD")
+	commitAll(t, origin)
+	return origin
+}
+
+func commitAll(t *testing.T, repo shell) {
+	repo.run(t, "git", "add", ".")
+	repo.run(t, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
+		"commit", "-q", "--allow-empty", "-m", "Test")
+}
+
+// newProxy publishes the modules of the given folders as moduleVersion, and
+// returns the GOPROXY entry of the folder that holds them.
+func newProxy(t *testing.T, modules ...string) string {
+	repo, files, proxy := repository(t), projectFiles(t), t.TempDir()
+	moduleOf := func(name string) string {
+		dir := path.Dir(name)
+		for dir != "." && !slices.Contains(files, dir+"/go.mod") {
+			dir = path.Dir(dir)
+		}
+		return dir
+	}
+
+	for _, module := range modules {
+		var archive bytes.Buffer
+		writer := zip.NewWriter(&archive)
+		for _, name := range files {
+			if moduleOf(name) != module {
+				continue
 			}
+			entry, err := writer.Create(path.Join(modulePath, module) + "@" + moduleVersion + "/" + strings.TrimPrefix(name, module+"/"))
+			require.NoError(t, err)
+			_, err = io.WriteString(entry, readFile(t, repo.path(name)))
+			require.NoError(t, err)
 		}
-		return false
-	}
+		require.NoError(t, writer.Close())
 
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	for _, name := range files {
-		if inNestedModule(name) {
-			continue
-		}
-		entry, err := writer.Create(modulePath + "@" + moduleVersion + "/" + name)
-		require.NoError(t, err)
-		_, err = io.WriteString(entry, readFile(t, repo.path(name)))
-		require.NoError(t, err)
+		base := filepath.Join(proxy, modulePath, module, "@v", moduleVersion)
+		writeFile(t, base+".zip", archive.String())
+		writeFile(t, base+".mod", readFile(t, repo.path(module+"/go.mod")))
+		writeFile(t, base+".info", `{"Version":"`+moduleVersion+`"}`)
 	}
-	require.NoError(t, writer.Close())
-
-	proxy := t.TempDir()
-	base := filepath.Join(proxy, modulePath, "@v", moduleVersion)
-	writeFile(t, base+".zip", archive.String())
-	writeFile(t, base+".mod", readFile(t, repo.path("go.mod")))
-	writeFile(t, base+".info", `{"Version":"`+moduleVersion+`"}`)
 	return "file://" + proxy
 }
