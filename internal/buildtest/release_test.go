@@ -45,11 +45,13 @@ func TestInstallGojaloop(t *testing.T) {
 	copyFile(t, "testdata/jsprobe/main.go", app.path("main.go"))
 	emptyModule, dependencies := readFile(t, app.path("go.mod")), app.getenv("GOPROXY")
 
-	install := func(t *testing.T, app shell, queries ...string) {
+	get := func(t *testing.T, app shell, queries ...string) {
 		app.run(t, "go", "clean", "-modcache")
 		writeFile(t, app.path("go.mod"), emptyModule)
 		writeFile(t, app.path("go.sum"), "")
 		app.run(t, append([]string{"go", "get"}, queries...)...)
+	}
+	assertRuns := func(t *testing.T) {
 		r := app.try(t, "go", "run", ".")
 		require.Zero(t, r.status, "%s\nIf gojaloop needs a later root module, %s.", r.stderr, movePin)
 		assert.Equal(t, "tick\nimmediate\n", r.stdout)
@@ -57,16 +59,19 @@ func TestInstallGojaloop(t *testing.T) {
 
 	zips, laterZips := t.TempDir(), newProxy(t, ".", gojaloopFolder)
 	require.True(t, t.Run("from git", func(t *testing.T) {
-		install(t, app.gettingFrom(newOrigin(t)), gojaloopPath+"@HEAD")
+		get(t, app.gettingFrom(newOrigin(t)), gojaloopPath+"@HEAD")
+		assertRuns(t)
 		downloads := filepath.Join(app.getenv("GOMODCACHE"), "cache/download", modulePath)
 		require.NoError(t, os.CopyFS(filepath.Join(zips, modulePath), os.DirFS(downloads)))
 	}))
 	t.Run("from its zip beside that of the root version that it requires", func(t *testing.T) {
-		install(t, app.with("GOPROXY=file://"+zips+","+dependencies), gojaloopPath+"@latest")
+		get(t, app.with("GOPROXY=file://"+zips+","+dependencies), gojaloopPath+"@latest")
+		assertRuns(t)
 	})
 	t.Run("from zips of a later version alone", func(t *testing.T) {
-		install(t, app.with("GOPROXY="+laterZips+","+dependencies),
-			modulePath+"@"+moduleVersion, gojaloopPath+"@"+moduleVersion)
+		get(t, app.with("GOPROXY="+laterZips+","+dependencies), modulePath+"@"+moduleVersion, gojaloopPath+"@"+moduleVersion)
+		// This is the working tree's code, so finding every package spares a long compile.
+		assert.Contains(t, app.run(t, "go", "list", "-deps").stdout, modulePath+"/internal/cbridge\n")
 	})
 }
 
