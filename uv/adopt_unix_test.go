@@ -85,7 +85,6 @@ func TestPipesWorkAndLeakNothingWithStdinClosed(t *testing.T) {
 	uvtest.Isolate(t, func() {
 		loop := uvtest.NewLoop(t)
 		_, w := osPipe(t)
-		assert.Equal(t, "", outputOf(t, shell("true"))) // the first spawn keeps some descriptors
 		uses := []func() []uv.Stream{
 			func() []uv.Stream {
 				a, b := connectedPipes(t, loop, uv.NewIPCPipe)

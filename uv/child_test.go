@@ -43,6 +43,12 @@ func playRole(role string, args []string) (exitCode int) {
 		}
 	case "read":
 		fmt.Print(string(uvtest.Must(os.ReadFile(args[0]))))
+	case "numbers":
+		for fd := range uvtest.Must(strconv.Atoi(args[0])) {
+			file := os.NewFile(uintptr(fd), "output")
+			uvtest.Must(fmt.Fprint(file, fd))
+			check(file.Close())
+		}
 	case "loop-cat":
 		playLoopCat()
 	case "parent":

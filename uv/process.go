@@ -2,7 +2,6 @@ package uv
 
 import (
 	"os"
-	"runtime"
 	"strconv"
 	"syscall"
 
@@ -15,6 +14,7 @@ import (
 // the child running, and no zombie later.
 type Process struct {
 	handle
+	childState
 	program string
 	pid     int
 	pipes   []*Pipe
@@ -24,7 +24,7 @@ type Process struct {
 
 // An ExitStatus says how a child ended.
 type ExitStatus struct {
-	Code   int       // the exit code, or -1 if a signal ended the child
+	Code   int       // the exit code, or -1 if a signal ended the child or other code collected its status
 	Signal os.Signal // that signal, or nil. On Windows it is set only by [Process.Kill].
 }
 
@@ -43,9 +43,9 @@ func (s ExitStatus) String() string {
 // may be nil, when it has ended. The child's output may still be unread then.
 // If Spawn fails there is no child, and nothing to close.
 //
-// It works beside os/exec and os/signal, but fails while SIGCHLD is ignored. On
-// Linux it forks, which holds the loop for longer the larger the heap is: tens of
-// milliseconds for a gigabyte. os/exec has no such cost.
+// On Unix it installs no signal handler and collects only its own children, so it
+// works beside os/exec and os/signal. It fails while SIGCHLD is ignored. The child
+// starts with every signal unblocked and at its default action.
 func Spawn(loop *Loop, options ProcessOptions, onExit func(ExitStatus)) (*Process, error) {
 	p := &Process{program: options.program(), onExit: onExit}
 	if err := p.spawn(loop, &options); err != nil {
@@ -58,7 +58,7 @@ func Spawn(loop *Loop, options ProcessOptions, onExit func(ExitStatus)) (*Proces
 	}
 	for i, stdio := range options.Stdio {
 		if pipe := p.pipes[i]; pipe != nil {
-			pipe.opened()
+			pipe.phase, pipe.readEnded, pipe.writeEnded = streamConnected, !stdio.childWrites, !stdio.childReads
 		} else if stdio.stream != nil {
 			stdio.stream.base().forgetMode()
 			stdio.stream.Close(nil)
@@ -75,33 +75,23 @@ func (p *Process) spawn(loop *Loop, options *ProcessOptions) error {
 	if err != nil {
 		return err
 	}
-	for _, stdio := range options.Stdio {
-		var child cbridge.ChildStdio
-		var pipe *Pipe
-		if stdio.childReads || stdio.childWrites {
-			if pipe, err = newPipe(loop, stdio.ipc); err != nil {
+	stdio := make([]childStdio, len(options.Stdio))
+	p.pipes = make([]*Pipe, len(stdio))
+	for i, wanted := range options.Stdio {
+		stdio[i].Stdio = wanted
+		if wanted.childReads || wanted.childWrites {
+			if p.pipes[i], err = newPipe(loop, wanted.ipc); err != nil {
 				return err
 			}
-			child = cbridge.CreatedStdio(pipe.c, stdio.childReads, stdio.childWrites)
-		} else if stdio.duplicate != nil {
-			d, err := stdio.inheritable(loop)
-			if err != nil {
+			stdio[i].pipe = p.pipes[i]
+		} else if wanted.duplicate != nil {
+			if stdio[i].inherited, err = wanted.inheritable(loop); err != nil {
 				return err
 			}
-			defer d.Close()
-			child = cbridge.InheritedStdio(d)
+			defer stdio[i].inherited.Close()
 		}
-		p.pipes, native.Stdio = append(p.pipes, pipe), append(native.Stdio, child)
 	}
-
-	err = p.init(loop, p, "process", func(l *cbridge.Loop, id cbridge.ID) (h cbridge.Handle, code int) {
-		h, p.pid = cbridge.Spawn(l, id, native)
-		return h, p.pid
-	})
-	if p.pid < 0 {
-		return options.explain(Errno(p.pid))
-	}
-	return err
+	return options.explain(p.start(loop, native, stdio))
 }
 
 // PID returns the child's process id (uv_process_get_pid), even after it has
@@ -132,30 +122,18 @@ func (p *Process) Kill(sig os.Signal) error {
 	case p.exited:
 		err = ESRCH
 	default:
-		err = errorOf(p.c.Kill(int(number)))
+		err = p.kill(number)
 	}
 	return opError("kill", p.program, err)
 }
 
 func (p *Process) notify(event cbridge.Event) {
-	p.exited = true
-	// libuv collects several children before it reports any, and reports them all.
-	if p.state != handleOpen || p.onExit == nil {
+	if p.state != handleOpen { // an earlier callback of this iteration has closed it
 		return
 	}
-	status := ExitStatus{Code: int(event.Status)}
-	if event.Status < 0 {
-		status = ExitStatus{Code: -1, Signal: syscall.Signal(-event.Status)}
-	}
-	p.loop.core.Invoke(p.scope, func() { p.onExit(status) })
-}
-
-func (p *Process) shut() {
-	unreaped := runtime.GOOS != "windows" && p.state == handleOpen && !p.exited && !p.c.Reaped()
-	p.handle.shut()
-	if unreaped {
-		child, _ := os.FindProcess(p.pid)   // cannot fail on Unix
-		go func() { _, _ = child.Wait() }() // nobody wants the status
+	var status ExitStatus
+	if status, p.exited = p.collect(event); p.exited && p.onExit != nil {
+		p.loop.core.Invoke(p.scope, func() { p.onExit(status) })
 	}
 }
 

@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -126,16 +127,13 @@ func childEnvironment(entries []string) ([]string, error) {
 }
 
 // explain names the cause of a failed spawn, where the code alone would mislead.
-func (o *ProcessOptions) explain(code Errno) error {
-	if code == cbridge.SIGCHLDIgnored {
-		return refuse(EINVAL, "SIGCHLD is ignored, so no exit could be seen; undo signal.Ignore with signal.Notify")
-	}
-	if o.Dir != "" && (code == ENOENT || code == ENOTDIR) {
+func (o *ProcessOptions) explain(err error) error {
+	if code, _ := errors.AsType[Errno](err); o.Dir != "" && (code == ENOENT || code == ENOTDIR) {
 		if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 			return refuse(code, "there is no directory "+o.Dir+" to run in")
 		}
 	}
-	return code
+	return err
 }
 
 // checkSystemText refuses what C would cut short, and on Windows what some

@@ -73,6 +73,13 @@ func StdioStream(s Stream) Stdio {
 	}}
 }
 
+// A childStdio is a Stdio that is ready for the system.
+type childStdio struct {
+	Stdio
+	pipe      *Pipe              // new, if the Stdio asks for one
+	inherited cbridge.Descriptor // the result of duplicate, if there is one
+}
+
 func isNilStream(s Stream) bool {
 	return s == nil || s == (*TCP)(nil) || s == (*Pipe)(nil) || s == (*TTY)(nil)
 }

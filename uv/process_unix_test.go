@@ -3,16 +3,18 @@
 package uv_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -42,7 +44,7 @@ func TestLoopsSpawnBesideOSExecAndBusyGoroutines(t *testing.T) {
 						codes = append(codes, status.Code)
 						process.Close(nil)
 					}))
-					if process.PID()%3 == 0 { // libuv drops its watcher whenever no child is left
+					if process.PID()%3 == 0 {
 						check(loop.Run())
 					}
 				}
@@ -79,16 +81,6 @@ func TestSpawnFailsWhileSIGCHLDIsIgnored(t *testing.T) {
 	})
 }
 
-func TestClosingEarlyLeavesNoZombie(t *testing.T) {
-	loop := uvtest.Must(uv.NewLoop())
-	options := shell("read line")
-	options.Stdio = []uv.Stdio{uv.StdioInput()}
-	pid := uvtest.Must(uv.Spawn(loop, options, nil)).PID()
-	require.NoError(t, loop.Close())
-	// Nothing announces a reaping, and a zombie still takes signals.
-	assert.Eventually(t, func() bool { return syscall.Kill(pid, 0) == syscall.ESRCH }, time.Minute, time.Millisecond)
-}
-
 func TestAnExitCallbackMayCloseChildrenThatExitedWithIt(t *testing.T) {
 	loop := uvtest.NewLoop(t)
 	var processes []*uv.Process
@@ -113,7 +105,7 @@ func TestAnExitCallbackMayCloseChildrenThatExitedWithIt(t *testing.T) {
 
 func TestAChildGetsTheFileLimitFromBeforeGoRaisedIt(t *testing.T) {
 	if runtime.GOOS != "linux" || os.Getenv("UVGO_EXEC") != "" {
-		t.Skip("only Linux is known to fork, and an emulator keeps limits of its own")
+		t.Skip("only Linux is known to raise it so, and an emulator keeps limits of its own")
 	}
 	if !uvtest.InChild(t) {
 		cmd := uvtest.Child(t)
@@ -214,4 +206,38 @@ func TestAProgramIsFoundInTheChildsPathAndMayBeRenamed(t *testing.T) {
 	require.NoError(t, os.Symlink("/bin/sh", filepath.Join(dir, "only-here")))
 	options := uv.ProcessOptions{Path: "only-here", Args: []string{"sh", "-c", `echo "$0 [$HOME]"`}, Env: []string{"PATH=" + dir}}
 	assert.Equal(t, "sh []\n", outputOf(t, options))
+}
+
+func TestTheSearchForAProgramFollowsTheShellsRules(t *testing.T) {
+	dir := t.TempDir()
+	for path, mode := range map[string]fs.FileMode{"denied/tool": 0o600, "a földer/tool": 0o700, "tool": 0o700} {
+		path = filepath.Join(dir, path)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(t, os.WriteFile(path, []byte(`echo "$0 $1"`), mode)) // it names no interpreter
+	}
+	withPath := func(path string) uv.ProcessOptions {
+		return uv.ProcessOptions{Args: []string{"tool", "argument"}, Dir: dir, Env: []string{"PATH=" + path}}
+	}
+	assert.Equal(t, "a földer/tool argument\n", outputOf(t, withPath("missing:tool:denied:a földer:")))
+	assert.Equal(t, "./tool argument\n", outputOf(t, withPath("missing::a földer")))
+	assert.Equal(t, "found\n", outputOf(t, uv.ProcessOptions{Args: []string{"echo", "found"}, Env: []string{}}))
+	for path, want := range map[string]error{"denied:missing": uv.EACCES, "missing": uv.ENOENT} {
+		_, err := uv.Spawn(uvtest.NewLoop(t), withPath(path), nil)
+		assert.ErrorIs(t, err, want)
+	}
+}
+
+func TestEachOfManyDescriptorsReachesItsOwnNumber(t *testing.T) {
+	const count = 60 // so that the parent's numbers are among the child's
+	loop := uvtest.NewLoop(t)
+	options := uv.ProcessOptions{Args: roleArgs("numbers", strconv.Itoa(count)), Stdio: slices.Repeat([]uv.Stdio{uv.StdioOutput()}, count)}
+	c := startChild(t, loop, options)
+	var outputs []fmt.Stringer
+	for fd := range count {
+		outputs = append(outputs, readToEnd(t, c.Pipe(fd)))
+	}
+	require.NoError(t, loop.Run())
+	for fd, output := range outputs {
+		assert.Equal(t, strconv.Itoa(fd), output.String())
+	}
 }

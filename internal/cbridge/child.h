@@ -2,6 +2,8 @@
 
 enum { UVGO_MAX_STDIO = 255 };  // Windows' limit
 
+#ifdef _WIN32
+
 typedef struct {
   int flags;  // uv_stdio_flags
   // A new pipe handle for UV_CREATE_PIPE. For UV_INHERIT_FD, a descriptor, which
@@ -14,9 +16,16 @@ int uvgo_spawn(uintptr_t loop, uintptr_t id, uv_process_options_t* options, cons
 
 int uvgo_process_kill(uintptr_t process, int signal);
 
-// uv_spawn, with what the system needs around it in a Go program.
-int uvgo_spawn_beside_go(uv_loop_t* loop, uv_process_t* process, const uv_process_options_t* options);
+#else
 
-// Whether libuv has collected the child's status, after which its id may be a
-// stranger's. That is some time before the exit callback.
-int uvgo_process_reaped(uintptr_t process);
+// Starts a child without uv_spawn, which copies the address space and takes SIGCHLD
+// over. It returns the process id or an error. Calls must not overlap.
+//
+// paths lists the files to try, and ends in NULL. options->args starts with a spare
+// slot. fds has options->stdio_count entries, at least three, and -1 stands for none.
+int uvgo_start_child(const uv_process_options_t* options, char** paths, const int* fds);
+
+// While this holds the system discards the status of every child.
+int uvgo_sigchld_is_ignored(void);
+
+#endif

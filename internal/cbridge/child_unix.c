@@ -1,76 +1,193 @@
 //go:build unix
 
+// Neither posix_spawn nor Go's ForkExec can stand in for this file. The first cannot
+// set the user or a limit, and the second passes ignored and blocked signals on.
+
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "descriptors.h"
 #include "child.h"
-#include "sigchld.h"
+#include "descriptors.h"
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+// The C library's functions would change every thread that they find in the shared
+// memory, and those are the parent's.
+#ifdef SYS_setuid32
+#define setgroups(count, list) syscall(SYS_setgroups32, count, list)
+#define setgid(id) syscall(SYS_setgid32, id)
+#define setuid(id) syscall(SYS_setuid32, id)
+#else
+#define setgroups(count, list) syscall(SYS_setgroups, count, list)
+#define setgid(id) syscall(SYS_setgid, id)
+#define setuid(id) syscall(SYS_setuid, id)
+#endif
+
+// A child that changes its user forbids core dumps of the memory that it shares.
+static int dumpable(void) { return prctl(PR_GET_DUMPABLE); }
+
+static void restore_dumpable(int before) {
+  if (dumpable() != before) prctl(PR_SET_DUMPABLE, (unsigned long)before);
+}
+#else
+static int dumpable(void) { return 0; }
+static void restore_dumpable(int before) { (void)before; }
+#endif
+
+#ifdef __APPLE__
+#define vfork fork  // macOS has withdrawn vfork
+#endif
 
 // Go raises the limit on open files at start-up, and os/exec gives children the
 // old one, because programs that use select need it.
 static struct rlimit starting_limit;
-static _Thread_local int child_gets_starting_limit;
 
 __attribute__((constructor)) static void record_limit(void) { getrlimit(RLIMIT_NOFILE, &starting_limit); }
 
-static void restore_limit_in_child(void) {
-  if (child_gets_starting_limit) setrlimit(RLIMIT_NOFILE, &starting_limit);
+// The functions from here to become_program run in the child, in the parent's memory.
+// They must not allocate or lock.
+
+static _Noreturn void fail(int report) {
+  int code = -errno;
+  while (write(report, &code, sizeof code) == -1 && errno == EINTR) {
+  }
+  _exit(127);
 }
 
-static void add_fork_hook(void) { pthread_atfork(NULL, NULL, restore_limit_in_child); }
-
-// Go picks one below the hard limit, so that any other value shows the program's own choice.
-static int limit_was_raised_by_go(void) {
-  struct rlimit now;
-  return getrlimit(RLIMIT_NOFILE, &now) == 0 && now.rlim_max == starting_limit.rlim_max &&
-         now.rlim_cur == now.rlim_max - 1;
+// Returns a copy of fd that none of the child's count descriptors will overwrite.
+static int out_of_the_way(int fd, int count, int report) {
+  if (fd == -1 || fd >= count) return fd;
+  fd = fcntl(fd, F_DUPFD_CLOEXEC, count);
+  if (fd == -1) fail(report);
+  return fd;
 }
 
-// The child reports a failed exec through a new pipe. If that pipe's number were
-// among the child's own descriptors, it would be overwritten first.
-static int occupy_numbers_below(int limit, int* taken) {
-  for (int count = 0;; count++) {
-    taken[count] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (taken[count] == -1) return count;
-    if (taken[count] >= limit) {
-      close(taken[count]);
-      return count;
+static void arrange_descriptors(const int* fds, int count, int report) {
+  int sources[UVGO_MAX_STDIO];
+  for (int i = 0; i < count; i++) sources[i] = out_of_the_way(fds[i], count, report);
+  for (int i = 0; i < count; i++) {
+    if (sources[i] != -1) {
+      if (dup2(sources[i], i) == -1) fail(report);
+    } else if (i <= STDERR_FILENO) {
+      close(i);  // which makes it the lowest free number
+      if (open("/dev/null", i == STDIN_FILENO ? O_RDONLY : O_RDWR) == -1) fail(report);
     }
   }
 }
 
-int uvgo_spawn_beside_go(uv_loop_t* loop, uv_process_t* process, const uv_process_options_t* options) {
-  static pthread_once_t hook = PTHREAD_ONCE_INIT;
-  pthread_once(&hook, add_fork_hook);
-  uvgo_fill_stdio();
-  int err = uvgo_share_sigchld();
-  if (err < 0) return err;
-
-  int status_flags[STDERR_FILENO + 1];
-  for (int i = 0; i <= STDERR_FILENO; i++) {
-    int inherited = i < options->stdio_count && (options->stdio[i].flags & UV_INHERIT_FD);
-    status_flags[i] = inherited ? fcntl(options->stdio[i].data.fd, F_GETFL) : -1;
+static void restore_file_limit(void) {
+  // Go picks one below the hard limit, so that any other value shows the program's own choice.
+  struct rlimit now;
+  if (getrlimit(RLIMIT_NOFILE, &now) == 0 && now.rlim_max == starting_limit.rlim_max && now.rlim_cur == now.rlim_max - 1) {
+    setrlimit(RLIMIT_NOFILE, &starting_limit);
   }
-  int taken[UVGO_MAX_STDIO];
-  int count = occupy_numbers_below(options->stdio_count, taken);
-  child_gets_starting_limit = limit_was_raised_by_go();
-  err = uv_spawn(loop, process, options);
-  child_gets_starting_limit = 0;
-  while (count > 0) close(taken[--count]);
+}
 
-  // The child makes these blocking, for us too, before it finds that exec fails.
-  for (int i = 0; i <= STDERR_FILENO && err < 0; i++) {
-    if (status_flags[i] != -1) fcntl(options->stdio[i].data.fd, F_SETFL, status_flags[i]);
+static void change_user(const uv_process_options_t* options, int report) {
+  if (options->flags & (UV_PROCESS_SETUID | UV_PROCESS_SETGID)) setgroups(0, NULL);  // only root may
+  if ((options->flags & UV_PROCESS_SETGID) && setgid(options->gid) == -1) fail(report);
+  if ((options->flags & UV_PROCESS_SETUID) && setuid(options->uid) == -1) fail(report);
+}
+
+static void reset_signals(void) {
+  struct sigaction initial = {.sa_handler = SIG_DFL};
+  for (int number = 1; number < NSIG; number++) sigaction(number, &initial, NULL);  // some cannot be changed
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+// Follows the rules of execvp, which itself would search the parent's PATH.
+static void execute_first(char** paths, char** spare, char** env) {
+  char** args = spare + 1;
+  int denied = 0;
+  for (; *paths != NULL; paths++) {
+    execve(*paths, args, env);
+    switch (errno) {
+      case EACCES: denied = 1; break;
+      case ENOENT:
+      case ENOTDIR:
+      case ENODEV:
+      case ESTALE:
+      case ETIMEDOUT: break;
+      case ENOEXEC:  // a script that names no interpreter
+        *spare = "/bin/sh";
+        *args = *paths;
+        execve(*spare, spare, env);
+        return;
+      default: return;
+    }
+  }
+  if (denied) errno = EACCES;
+}
+
+static _Noreturn void become_program(const uv_process_options_t* options, char** paths, const int* fds, int report) {
+  if (options->flags & UV_PROCESS_DETACHED) setsid();
+  report = out_of_the_way(report, options->stdio_count, report);
+  arrange_descriptors(fds, options->stdio_count, report);
+  restore_file_limit();
+  if (options->cwd != NULL && chdir(options->cwd) == -1) fail(report);
+  change_user(options, report);
+  reset_signals();
+  execute_first(paths, options->args, options->env);
+  fail(report);
+}
+
+// The child borrows this thread's stack, so no handler of Go's may run in it.
+__attribute__((noinline)) static int split(const uv_process_options_t* options, char** paths, const int* fds, int report) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pid_t pid = vfork();
+  if (pid == 0) become_program(options, paths, fds, report);
+  int result = pid == -1 ? -errno : pid;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return result;
+}
+
+// A failure comes through a pipe, because some systems and emulators do not share the memory.
+static int start(const uv_process_options_t* options, char** paths, const int* fds) {
+  uv_file report[2];
+  int err = uv_pipe(report, 0, 0);
+  if (err < 0) return err;
+  int pid = split(options, paths, fds, report[1]);
+  close(report[1]);
+  while (read(report[0], &err, sizeof err) == -1 && errno == EINTR) {
+  }
+  close(report[0]);
+  if (err == 0) return pid;
+  while (waitpid(pid, NULL, 0) == -1 && errno == EINTR) {
   }
   return err;
 }
 
-int uvgo_process_reaped(uintptr_t process) {
-  siginfo_t info;
-  return waitid(P_PID, ((uv_process_t*)process)->pid, &info, WEXITED | WNOHANG | WNOWAIT) == -1 && errno == ECHILD;
+int uvgo_start_child(const uv_process_options_t* options, char** paths, const int* fds) {
+  uvgo_fill_stdio();
+  // Programs expect their standard streams to block. The mode is shared with the parent.
+  int modes[STDERR_FILENO + 1];
+  for (int i = 0; i <= STDERR_FILENO; i++) {
+    modes[i] = fcntl(fds[i], F_GETFL);
+    if (modes[i] != -1) fcntl(fds[i], F_SETFL, modes[i] & ~O_NONBLOCK);
+  }
+  int was_dumpable = dumpable();
+  int pid = start(options, paths, fds);
+  restore_dumpable(was_dumpable);
+  for (int i = STDERR_FILENO; i >= 0 && pid < 0; i--) {
+    if (modes[i] != -1) fcntl(fds[i], F_SETFL, modes[i]);
+  }
+  return pid;
+}
+
+int uvgo_sigchld_is_ignored(void) {
+  struct sigaction current;
+  sigaction(SIGCHLD, NULL, &current);
+  return current.sa_handler == SIG_IGN || (current.sa_flags & SA_NOCLDWAIT);
 }

@@ -45,6 +45,7 @@ int uvgo_loop_new(uintptr_t id, char* read_buffer, size_t size, uintptr_t* out) 
   loop->read_buffer_size = size;
   uv_unref((uv_handle_t*)&loop->wake);
   uv_idle_init(&loop->uv, &loop->later);
+  uv_check_init(&loop->uv, &loop->exits);
   uv_prepare_init(&loop->uv, &loop->upkeep);
   uv_prepare_start(&loop->upkeep, on_upkeep);
   uv_unref((uv_handle_t*)&loop->upkeep);
@@ -57,6 +58,7 @@ int uvgo_loop_free(uintptr_t address) {
   uvgo_loop* loop = (uvgo_loop*)address;
   uv_close((uv_handle_t*)&loop->wake, NULL);
   uv_close((uv_handle_t*)&loop->later, NULL);
+  uv_close((uv_handle_t*)&loop->exits, NULL);
   uv_close((uv_handle_t*)&loop->upkeep, NULL);
   uvgo_readable_close(loop);
   if (loop->is_exposed) {

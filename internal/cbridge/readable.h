@@ -9,7 +9,7 @@ void uvgo_readable_close(uvgo_loop* loop);
 // Reports whether this read should be left to Go, with uvgo_note_readable.
 int uvgo_go_reads(uv_stream_t* stream);
 void uvgo_note_readable(uv_stream_t* stream);
-// Does not wait for the end of the poll phase. It precedes posts, signals and exits,
+// Does not wait for the end of the poll phase. It precedes posts and signals,
 // which must not overtake data that came first, and may close any handle.
 void uvgo_read_noted(uv_loop_t* loop);
 #else

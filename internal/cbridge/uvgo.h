@@ -40,6 +40,7 @@ enum {
 };
 
 typedef struct uvgo_readable uvgo_readable;
+typedef struct uvgo_exit_watch uvgo_exit_watch;
 
 typedef struct {
   uv_loop_t uv;  // first, so that a uv_loop_t* is also a uvgo_loop*
@@ -47,6 +48,8 @@ typedef struct {
   uv_async_t wake;      // lets other goroutines interrupt the poll
   uv_idle_t later;      // runs completions that needed no waiting
   uv_prepare_t upkeep;  // chores before each poll; never enters Go
+  uv_check_t exits;     // reports the children that the poll found ended
+  uvgo_exit_watch *first_exit, *last_exit;
   char* read_buffer;    // pinned Go memory
   size_t read_buffer_size;
   uvgo_readable* readable;  // NULL if libuv does all the reading
