@@ -55,6 +55,7 @@ type harness struct {
 	only                 []string
 	serverCore, loadCore int
 	scratch              string
+	checkout             string // where Go programs are built from
 	// giveWay lets the round's other servers have a turn. It is nil unless they
 	// run together.
 	giveWay func()

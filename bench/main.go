@@ -2,7 +2,7 @@
 
 // Bench measures uvgo beside its peers. Run it through ./build.sh bench.
 //
-//	bench [NAME...] [-rounds N] [-duration D] [-only A,B] [-docs]
+//	bench [NAME...] [-rounds N] [-duration D] [-only A,B] [-docs] [-baseline DIR]
 //
 // A NAME selects the benchmarks that begin with it. Contenders take turns, each
 // in a new process on one core, with the load on another.
@@ -34,7 +34,7 @@ func main() {
 }
 
 func run(args []string) (err error) {
-	h := &harness{}
+	h := &harness{checkout: ".."}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.IntVar(&h.rounds, "rounds", 15, "turns that each contender takes")
 	flags.DurationVar(&h.duration, "duration", 500*time.Millisecond, "time for which a contender is measured in each round")
@@ -43,6 +43,7 @@ func run(args []string) (err error) {
 		return nil
 	})
 	docs := flags.Bool("docs", false, "put the results and their charts in docs/performance.md")
+	baseline := flags.String("baseline", "", "compare uvgo with itself as it is in the checkout at this absolute `path`, and run no peer")
 	var names []string
 	for len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		names, args = append(names, args[0]), args[1:]
@@ -57,10 +58,17 @@ func run(args []string) (err error) {
 		return errors.New("-duration must be positive")
 	case *docs && (h.only != nil || h.rounds < 5):
 		return errors.New("-docs needs every contender and at least 5 rounds")
+	case *baseline != "" && (*docs || h.only != nil):
+		return errors.New("-baseline goes with neither -docs nor -only")
 	}
 	selected, err := selectBenchmarks(append(names, flags.Args()...), h.only)
 	if err != nil {
 		return err
+	}
+	if *baseline != "" {
+		if selected, err = besideBaseline(selected, *baseline); err != nil {
+			return err
+		}
 	}
 	if err := errors.Join(h.chooseCores(), raiseDescriptorLimit()); err != nil {
 		return err
@@ -71,6 +79,10 @@ func run(args []string) (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(h.scratch)) }()
 	for _, b := range selected {
 		r, err := h.run(b)
+		if *baseline != "" && errors.Is(err, errNoProgram) {
+			fmt.Printf("### %s: not compared: %v\n\n", b.name, err)
+			continue
+		}
 		if err == nil {
 			fmt.Printf("### %s: %s\n\n%s\n", b.name, b.title, r.markdown())
 			if *docs {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,17 +16,28 @@ import (
 	"github.com/uvgo-dev/uvgo/bench/internal/server"
 )
 
-// goProgram builds a main package.
-func goProgram(pkg string, args ...string) preparer {
+// goProgram builds the main package in a folder, which is given from bench/ and may
+// belong to another module.
+func goProgram(folder string, args ...string) preparer {
 	return func(h *harness) ([]string, error) {
-		binary := filepath.Join(h.scratch, "go-"+filepath.Base(pkg))
-		return append([]string{binary}, args...), build("go", "build", "-o", binary, pkg)
+		source := filepath.Join(h.checkout, "bench", folder)
+		if _, err := os.Stat(source); err != nil {
+			return nil, fmt.Errorf("%w: %w", errNoProgram, err)
+		}
+		output, err := os.MkdirTemp(h.scratch, "go")
+		if err != nil {
+			return nil, err
+		}
+		binary := filepath.Join(output, filepath.Base(folder))
+		return append([]string{binary}, args...), build("go", "-C", source, "build", "-o", binary)
 	}
 }
 
+var errNoProgram = errors.New("the checkout lacks the program")
+
 // example builds one of uvgo's examples, which are measured as they stand.
 func example(name string, args ...string) preparer {
-	return goProgram("github.com/uvgo-dev/uvgo/examples/"+name, args...)
+	return goProgram("../examples/"+name, args...)
 }
 
 // cProgram builds a file of peers/c against the libuv that the Go programs use.
@@ -53,6 +65,11 @@ func nginx(role, subject string) preparer {
 	return func(h *harness) ([]string, error) {
 		return goProgram("./peers/nginx", h.scratch, server.FreeAddr, role, subject)(h)
 	}
+}
+
+// redis runs a redis-server with persistence off.
+func redis(h *harness) ([]string, error) {
+	return goProgram("./peers/redis", h.scratch, server.FreeAddr)(h)
 }
 
 var flagPattern = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)

@@ -56,6 +56,8 @@ func serverBenchmarks() []benchmark {
 		hello("http-hello", 1), hello("http-pipelined", 16),
 		idleMemory("memory-tcp", "TCP", echoServers, load.NewEcho, target{who: "uv", atMost: 600}),
 		idleMemory("memory-http", "HTTP", helloServers, helloRequests(1), target{who: "nodehttp", atMost: 1500}),
+		keyValue("kv-get", "GET", load.RedisGet, 1), keyValue("kv-get-16", "GET", load.RedisGet, 16),
+		keyValue("kv-set", "SET", load.RedisSet, 1), keyValue("kv-set-16", "SET", load.RedisSet, 16),
 		proxy(),
 		static("static-small", 4<<10), static("static-large", 1<<20),
 		{
@@ -95,6 +97,19 @@ func hello(name string, pipelined int) benchmark {
 		b.targets = append(b.targets, target{who: "nodehttp", metric: p99, atMost: 1, of: peer.name})
 	}
 	return b
+}
+
+func keyValue(name, command string, protocol func(pipelined int) func() load.Protocol, pipelined int) benchmark {
+	return benchmark{
+		name: name, title: fmt.Sprintf("%s of 64 bytes, 128 connections, %d in flight on each", command, pipelined),
+		metrics: requestMetrics, sizes: []int{128},
+		contenders: []contender{
+			{name: "redis-server", prepare: redis},
+			{name: "uvgo", prepare: example("kv", "-addr", server.FreeAddr)},
+		},
+		targets: []target{{who: "uvgo", atMost: 1.1, of: "redis-server"}},
+		measure: requests(protocol(pipelined)), together: true,
+	}
 }
 
 func proxy() benchmark {

@@ -44,6 +44,23 @@ func TestAnEchoIsChecked(t *testing.T) {
 	assert.Error(t, err)
 }
 
+func TestRedisGetExpectsWhatItSet(t *testing.T) {
+	client := RedisGet(1)()
+	set, _ := client.Request()
+	whole, err := client.Receive([]byte("+OK\r\n"))
+	require.NoError(t, err)
+	require.True(t, whole)
+
+	get, _ := client.Request()
+	key, value, _ := strings.Cut(strings.TrimPrefix(string(set), "*3\r\n$3\r\nSET\r\n"), "$64")
+	assert.Equal(t, "*2\r\n$3\r\nGET\r\n"+key, string(get))
+	_, err = client.Receive([]byte("$-1\r\n"))
+	require.Error(t, err)
+	whole, err = client.Receive([]byte("$64" + value))
+	require.NoError(t, err)
+	assert.True(t, whole)
+}
+
 func TestRunCountsWhatTheServerAnswered(t *testing.T) {
 	var served atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
