@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"io/fs"
+	"log"
 	"net/http"
 	"net/url"
 	"os"
@@ -13,19 +14,50 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
+	"github.com/uvgo-dev/uvgo/uv"
 )
 
+// quietTime separates two complaints about descriptors.
+const quietTime = 10 * time.Second
+
 type directory struct {
-	rt     *nodeish.Runtime
-	root   *os.Root
-	recent recent
+	rt         *nodeish.Runtime
+	root       *os.Root
+	recent     recent
+	quietUntil time.Time
 }
 
-func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
+// serve answers 503 if any step lacks a descriptor.
+func (d *directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
+	err := d.respond(req, res)
+	lack := shortage(err)
+	if lack == nil || res.HeadersSent() {
+		return err
+	}
+	if now := d.rt.Now(); now.After(d.quietUntil) {
+		d.quietUntil = now.Add(quietTime)
+		log.Printf("answering 503: %v", lack)
+	}
+	return reply(res, http.StatusServiceUnavailable, nodehttp.Field{Name: "Retry-After", Value: "1"})
+}
+
+// shortage returns libuv's name for a lack of descriptors, which package os does not give.
+func shortage(err error) error {
+	switch {
+	case errors.Is(err, syscall.EMFILE):
+		return uv.EMFILE
+	case errors.Is(err, syscall.ENFILE):
+		return uv.ENFILE
+	}
+	return nil
+}
+
+func (d *directory) respond(req *nodehttp.Request, res *nodehttp.Response) error {
 	if req.Method != http.MethodGet && req.Method != http.MethodHead {
 		return reply(res, http.StatusMethodNotAllowed, nodehttp.Field{Name: "Allow", Value: "GET, HEAD"})
 	}
@@ -50,7 +82,9 @@ func (d directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 		}
 		return d.open(name + ".")
 	}).Await()
-	if err != nil {
+	if shortage(err) != nil {
+		return err
+	} else if err != nil {
 		return reply(res, statusOf(err))
 	}
 	defer found.file.Close()
@@ -89,7 +123,7 @@ type entry struct {
 
 // open blocks. It lets os.Root find the file, because checking a path and then
 // opening it would leave a moment in which a link could be swapped in.
-func (d directory) open(name string) (entry, error) {
+func (d *directory) open(name string) (entry, error) {
 	// Without O_NONBLOCK, a FIFO would hold the thread until it had a writer.
 	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -103,11 +137,8 @@ func (d directory) open(name string) (entry, error) {
 }
 
 func statusOf(err error) int {
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG):
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) {
 		return http.StatusNotFound
-	case errors.Is(err, syscall.EMFILE):
-		return http.StatusServiceUnavailable
 	}
 	return http.StatusForbidden // os.Root exports no error for a path that escapes
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/nodeish/nodefs"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
@@ -34,7 +35,7 @@ func (f *file) load() (err error) {
 	if f.info.Size() > 0 {
 		f.head, err = f.ReadAt(int(min(f.info.Size(), headSize)), 0).Await()
 	}
-	f.stat, f.plain = f.info.Sys().(*uv.FileStat), f.answer(nil)
+	f.stat, f.plain = f.info.Sys().(*uv.FileStat), f.answer(http.MethodGet, nil)
 	return err
 }
 
@@ -47,7 +48,7 @@ func (f *file) release() {
 func (f *file) send(req *nodehttp.Request, res *nodehttp.Response) error {
 	a := f.plain
 	if slices.ContainsFunc(req.Header(), isCondition) {
-		a = f.answer(req.Header())
+		a = f.answer(req.Method, req.Header())
 	}
 	if err := res.WriteHead(a.status, a.fields); err != nil {
 		return err
@@ -78,18 +79,24 @@ type answer struct {
 func (a *answer) Header() http.Header    { return a.header }
 func (a *answer) WriteHeader(status int) { a.status = status }
 
-// answer leaves types, ranges and conditions to the standard library.
-func (f *file) answer(fields nodehttp.Header) *answer {
+// answer leaves types and conditions to the standard library, and ranges once they are plain.
+func (f *file) answer(method string, fields nodehttp.Header) *answer {
 	request := &http.Request{Method: http.MethodHead, Header: http.Header{}}
-	for _, field := range fields {
-		request.Header.Add(field.Name, field.Value)
+	for _, name := range []string{"If-Match", "If-None-Match", "If-Modified-Since", "If-Unmodified-Since", "If-Range"} {
+		request.Header.Set(name, strings.Join(fields.Values(name), ", "))
 	}
-	if strings.Contains(request.Header.Get("Range"), ",") { // several ranges get the whole file
-		request.Header.Del("Range")
+	now, modified := time.Now(), f.info.ModTime()
+	if modified.After(now) {
+		modified = now
+	}
+	// A date cannot vouch for a file that may change again within the same second.
+	_, notDate := http.ParseTime(fields.Get("If-Range"))
+	if method == http.MethodGet && (notDate != nil || modified.Unix() < now.Unix()) {
+		request.Header.Set("Range", plainRange(strings.Join(fields.Values("Range"), ", "), f.info.Size()))
 	}
 	a := &answer{header: http.Header{}, end: f.info.Size()}
 	a.header.Set("ETag", fmt.Sprintf(`"%x-%x"`, f.info.ModTime().UnixNano(), f.info.Size()))
-	http.ServeContent(a, request, f.info.Name(), f.info.ModTime(), io.NewSectionReader(bytes.NewReader(f.head), 0, a.end))
+	http.ServeContent(a, request, f.info.Name(), modified, io.NewSectionReader(bytes.NewReader(f.head), 0, a.end))
 	if _, err := fmt.Sscanf(a.header.Get("Content-Range"), "bytes %d-%d", &a.start, &a.end); err == nil {
 		a.end++
 	}

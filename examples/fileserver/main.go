@@ -3,7 +3,7 @@
 // file or slow the client, and refuses a path that leaves the directory, also by a
 // symbolic link.
 //
-//	fileserver [-addr HOST:PORT] [-dir DIR]
+//	fileserver [-addr HOST:PORT] [-dir DIR] [-send-timeout DURATION]
 package main
 
 import (
@@ -11,7 +11,9 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"mime"
 	"os"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
@@ -20,6 +22,7 @@ import (
 func main() {
 	addr := flag.String("addr", "127.0.0.1:8000", "`HOST:PORT` to listen on")
 	dir := flag.String("dir", ".", "`DIR` to serve")
+	sendTimeout := flag.Duration("send-timeout", 30*time.Second, "drop a client that has stopped reading for this `DURATION`")
 	flag.Parse()
 	log.SetFlags(0)
 	log.SetPrefix("fileserver: ")
@@ -27,10 +30,14 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	// The first call reads the system's table of types, and would keep a failure for
+	// want of a descriptor for good.
+	mime.TypeByExtension(".txt")
 	err = nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
-		var options nodehttp.ServerOptions
+		options := nodehttp.ServerOptions{SendTimeout: *sendTimeout}
 		options.Net.AllowHalfOpen = true // for clients such as nc, which end their side first
-		server := nodehttp.NewServer(rt, options, nodehttp.Async(directory{rt, root, recent{rt, map[string]*file{}}}.serve))
+		d := &directory{rt: rt, root: root, recent: recent{rt, map[string]*file{}}}
+		server := nodehttp.NewServer(rt, options, nodehttp.Async(d.serve))
 		server.OnError(func(err error) { log.Print(err) })
 		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
 			if err != nil {

@@ -83,7 +83,7 @@ func TestAnswers(t *testing.T) {
 func fetch(server uvtest.Server, target string, fields ...string) (response *http.Response, body string) {
 	request := uvtest.Must(http.NewRequest(http.MethodGet, "http://"+server.Addr.String()+target, nil))
 	for i := 0; i < len(fields); i += 2 {
-		request.Header.Set(fields[i], fields[i+1])
+		request.Header.Add(fields[i], fields[i+1])
 	}
 	response = uvtest.Must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
@@ -93,6 +93,7 @@ func fetch(server uvtest.Server, target string, fields ...string) (response *htt
 func TestTypesRangesAndConditions(t *testing.T) {
 	server, dir := site(t)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.css"), []byte("0123456789"), 0o644))
+	require.NoError(t, os.Chtimes(filepath.Join(dir, "a.css"), time.Time{}, time.Now().Add(-time.Hour)))
 	first, _ := fetch(server, "/a.css")
 	assert.Equal(t, "text/css; charset=utf-8", first.Header.Get("Content-Type"))
 	tag, modified := first.Header.Get("ETag"), first.Header.Get("Last-Modified")
@@ -107,6 +108,23 @@ func TestTypesRangesAndConditions(t *testing.T) {
 		{[]string{"Range", "bytes=7-", "If-Range", `"old"`}, 200, "", "0123456789"},
 		{[]string{"Range", "bytes=0-1,4-5"}, 200, "", "0123456789"},
 		{[]string{"Range", "bytes=10-"}, 416, "bytes */10", "invalid range: failed to overlap\n"},
+		{[]string{"Range", "bytes=-0"}, 416, "bytes */10", "invalid range: failed to overlap\n"},
+		{[]string{"Range", "bytes=10-,-0,99999999999999999999-"}, 416, "bytes */10", "invalid range: failed to overlap\n"},
+		{[]string{"Range", "BYTES=, 8-99999999999999999999 ,"}, 206, "bytes 8-9/10", "89"},
+		{[]string{"Range", "bytes=-99999999999999999999"}, 206, "bytes 0-9/10", "0123456789"},
+		{[]string{"Range", "bytes=20-,0-0,30-"}, 206, "bytes 0-0/10", "0"},
+		{[]string{"Range", "items=0-3"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes="}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=4-2"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=+1-2"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=3"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=-"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=0-1", "Range", "bytes=2-3"}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=7-", "If-Range", modified}, 206, "bytes 7-9/10", "789"},
+		{[]string{"Range", "bytes=7-", "If-Range", time.Now().UTC().Format(http.TimeFormat)}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=7-", "If-Range", "W/" + tag}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=10-", "If-Range", `"old"`}, 200, "", "0123456789"},
+		{[]string{"Range", "bytes=10-", "If-None-Match", `"old"`, "If-None-Match", tag}, 304, "", ""},
 		{[]string{"If-None-Match", tag}, 304, "", ""},
 		{[]string{"If-Modified-Since", modified}, 304, "", ""},
 		{[]string{"If-Match", `"old"`}, 412, "", ""},
@@ -257,4 +275,21 @@ func TestRangesBeyondWhatIsKeptInMemory(t *testing.T) {
 		_, body := fetch(server, "/long", "Range", extent)
 		assert.Equal(t, want, body, extent)
 	}
+}
+
+func TestRangesThatAreIgnored(t *testing.T) {
+	server, dir := site(t)
+	status, _ := ask(t, server, "HEAD / HTTP/1.0\r\nRange: bytes=0-1\r\n\r\n")
+	assert.Equal(t, http.StatusOK, status, "only GET has ranges")
+	for _, extent := range []string{"bytes=-5", "bytes=0-"} {
+		response, _ := fetch(server, "/empty", "Range", extent)
+		assert.Equal(t, http.StatusOK, response.StatusCode, extent)
+	}
+
+	require.NoError(t, os.Chtimes(filepath.Join(dir, "index.html"), time.Time{}, time.Now().Add(time.Hour)))
+	response, _ := fetch(server, "/index.html")
+	modified := response.Header.Get("Last-Modified")
+	assert.False(t, uvtest.Must(http.ParseTime(modified)).After(time.Now()), "it is never in the future")
+	_, body := fetch(server, "/index.html", "Range", "bytes=0-1", "If-Range", modified)
+	assert.Equal(t, "<p>home", body, "the file's second is not over")
 }

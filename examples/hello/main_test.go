@@ -122,3 +122,16 @@ func TestSaysWhyItCannotStart(t *testing.T) {
 		assert.NotContains(t, string(output), "listening on")
 	}
 }
+
+func TestDropsAClientThatStopsReading(t *testing.T) {
+	server := uvtest.StartServer(t, "-addr", "127.0.0.1:0", "-send-timeout", "50ms")
+	server.DialHTTP(t).RequireDroppedUnread(t, "/")
+	assert.Equal(t, http.StatusOK, server.DialHTTP(t).Get(t, "/"))
+}
+
+func TestSurvivesACrowdAtItsDescriptorLimit(t *testing.T) {
+	server := uvtest.StartCrampedServer(t, "-addr", "127.0.0.1:0")
+	early := server.DialHTTP(t)
+	server.Crowd(t, func() { assert.Equal(t, http.StatusOK, early.Get(t, "/")) })
+	assert.Equal(t, http.StatusOK, server.DialHTTP(t).Get(t, "/"))
+}

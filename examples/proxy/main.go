@@ -2,7 +2,7 @@
 // hop-by-hop fields, takes its backends in turn and skips those that are dead.
 // SIGINT and SIGTERM stop it gracefully. With workers, SIGHUP replaces them one by one.
 //
-//	proxy [-addr HOST:PORT] [-workers N] -backend HOST:PORT [-backend HOST:PORT]...
+//	proxy [-addr HOST:PORT] [-workers N] [-send-timeout DURATION] -backend HOST:PORT [-backend HOST:PORT]...
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"net"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/cluster"
@@ -21,6 +22,7 @@ func main() {
 	var backends []*backend
 	addr := flag.String("addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
 	workers := flag.Int("workers", 0, "serve from `N` worker processes, not from this one")
+	sendTimeout := flag.Duration("send-timeout", 30*time.Second, "drop a client that has stopped reading for this `DURATION`")
 	flag.Func("backend", "`HOST:PORT` to forward to; may be repeated", func(addr string) error {
 		backends = append(backends, &backend{url: "http://" + addr})
 		_, _, err := net.SplitHostPort(addr)
@@ -39,7 +41,7 @@ func main() {
 		var options nodehttp.ClientOptions
 		options.Net.ConnectTimeout, options.Net.Timeout = connectTimeout, silenceTimeout
 		p := &proxy{rt: rt, client: nodehttp.NewClient(rt, options), backends: backends}
-		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{}, p.serve)
+		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{SendTimeout: *sendTimeout}, p.serve)
 		server.OnError(func(err error) { log.Print(err) })
 		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
 			if err != nil {

@@ -12,12 +12,14 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
+	"github.com/uvgo-dev/uvgo/uv"
 )
 
 const (
 	connectTimeout = 5 * time.Second
 	silenceTimeout = time.Minute
 	restTime       = 10 * time.Second // for which a backend that failed comes last
+	quietTime      = 10 * time.Second // between two complaints about descriptors
 )
 
 type backend struct {
@@ -25,18 +27,23 @@ type backend struct {
 	restUntil time.Time
 }
 
+func (b *backend) resting(rt *nodeish.Runtime) bool {
+	return !b.restUntil.IsZero() && rt.Now().Before(b.restUntil)
+}
+
 type proxy struct {
-	rt       *nodeish.Runtime
-	client   *nodehttp.Client
-	backends []*backend
-	turn     int
+	rt         *nodeish.Runtime
+	client     *nodehttp.Client
+	backends   []*backend
+	turn       int
+	quietUntil time.Time
 }
 
 // candidates returns every backend, in the order to try them.
 func (p *proxy) candidates() []*backend {
 	var live, resting []*backend
 	for _, b := range p.backends {
-		if !b.restUntil.IsZero() && p.rt.Now().Before(b.restUntil) {
+		if b.resting(p.rt) {
 			resting = append(resting, b)
 		} else {
 			live = append(live, b)
@@ -112,14 +119,24 @@ func (f *forward) relay(answer *nodehttp.ClientResponse) error {
 	}
 	if body, ok := answer.TakeBody(); ok && len(body) > 0 { // nothing needs streaming
 		_ = f.res.Send(body) // it fails only for a client that has gone
+		f.relayed(answer)
 		return nil
 	}
 	pipe(f.res, answer).OnSettled(func(_ nodeish.Void, err error) {
 		if err != nil && !f.res.Aborted() { // the pipe has closed both connections
 			log.Printf("%s: %v", f.left[0].url, err)
 		}
+		f.relayed(answer)
 	})
 	return nil
+}
+
+// relayed stops an upload that the backend has refused, and may never read. The server
+// then drops the rest, so a client that reads only after sending gets the answer too.
+func (f *forward) relayed(answer *nodehttp.ClientResponse) {
+	if answer.Status >= http.StatusMultipleChoices && !f.req.Complete() {
+		f.upstream.Abort(nil)
+	}
 }
 
 // failed rests the backend, and tries the next or tells the client.
@@ -127,17 +144,30 @@ func (f *forward) failed(err error, mayRetry bool) {
 	if f.res.Aborted() { // the client has left, which is not the backend's fault
 		return
 	}
-	log.Printf("%s: %v", f.left[0].url, err)
-	f.left[0].restUntil = f.rt.Now().Add(restTime)
-	f.timedOut = f.timedOut || errors.Is(err, os.ErrDeadlineExceeded)
-	if f.left = f.left[1:]; mayRetry && len(f.left) > 0 {
-		f.open()
+	if errors.Is(err, uv.EMFILE) || errors.Is(err, uv.ENFILE) { // nor is this
+		if now := f.rt.Now(); now.After(f.quietUntil) {
+			f.quietUntil = now.Add(quietTime)
+			log.Printf("answering 503: %v", err)
+		}
+		f.refuse(http.StatusServiceUnavailable)
 		return
 	}
-	status := http.StatusBadGateway
-	if f.timedOut {
-		status = http.StatusGatewayTimeout
+	if !f.left[0].resting(f.rt) { // or else it has been said
+		log.Printf("%s: %v", f.left[0].url, err)
 	}
+	f.left[0].restUntil = f.rt.Now().Add(restTime)
+	f.timedOut = f.timedOut || errors.Is(err, os.ErrDeadlineExceeded)
+	switch f.left = f.left[1:]; {
+	case mayRetry && len(f.left) > 0:
+		f.open()
+	case f.timedOut:
+		f.refuse(http.StatusGatewayTimeout)
+	default:
+		f.refuse(http.StatusBadGateway)
+	}
+}
+
+func (f *forward) refuse(status int) {
 	// These fail only for a client that has gone.
 	_ = f.res.SetStatus(status)
 	_ = f.res.SendString(http.StatusText(status) + "\n")
