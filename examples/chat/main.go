@@ -51,7 +51,6 @@ func serve(rt *nodeish.Runtime, addr string) {
 			return nil
 		})
 	})
-	server.OnError(func(err error) { log.Print(err) }) // out of descriptors, say; it goes on listening
 	server.Listen(addr).OnSettled(func(_ nodeish.Void, err error) {
 		if err != nil {
 			log.Fatal("chat: ", err)

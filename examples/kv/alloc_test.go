@@ -4,12 +4,13 @@ import (
 	"context"
 	"io"
 	"net/netip"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
@@ -17,7 +18,9 @@ import (
 // The server runs in this process, so the count covers the whole path from the poll
 // to the reply's system call.
 func TestGetAllocatesNothing(t *testing.T) {
-	uvtest.SkipOnASan(t)
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-asan", Value: "true"}) {
+		t.Skip("AddressSanitizer moves variables to the heap")
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	listening, ended := make(chan netip.AddrPort, 1), make(chan error)
 	go func() {
@@ -39,8 +42,8 @@ func TestGetAllocatesNothing(t *testing.T) {
 	want := strings.Repeat(bulkString(value)+bulkString(value)+replyNull, 4)
 	got := make([]byte, len(want))
 	assert.Zero(t, testing.AllocsPerRun(500, func() {
-		uvtest.Must(p.conn.Write(request))
-		uvtest.Must(io.ReadFull(p.conn, got))
+		must(p.conn.Write(request))
+		must(io.ReadFull(p.conn, got))
 	}))
 	assert.Equal(t, want, string(got))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/uvgo-dev/uvgo/internal/uvtest"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodeishtest"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
@@ -33,11 +32,11 @@ func withRig(t *testing.T, f func(r rig)) {
 		accepted := nodeish.NewOperation[*nodenet.Socket](rt)
 		server := nodenet.NewServer(rt, nodenet.ServerOptions{}, func(socket *nodenet.Socket) { accepted.Settle(socket, nil) })
 		defer server.Close()
-		uvtest.Must(server.Listen("127.0.0.1:0").Await())
+		must(server.Listen("127.0.0.1:0").Await())
 		options := nodenet.ConnectOptions{SocketOptions: nodenet.SocketOptions{AllowHalfOpen: true}}
-		far := uvtest.Must(nodenet.Connect(rt, server.Addr().String(), options).Await())
+		far := must(nodenet.Connect(rt, server.Addr().String(), options).Await())
 		defer far.Destroy(nil)
-		c := &client{db: newDatabase(rt), socket: uvtest.Must(accepted.Promise().Await())}
+		c := &client{db: newDatabase(rt), socket: must(accepted.Promise().Await())}
 		defer c.socket.Destroy(nil)
 		c.socket.SetProtocol(c)
 		f(rig{c, t, rt, far})
@@ -58,7 +57,7 @@ func (r rig) feed(input string, step int) {
 func (r rig) hears(want string) {
 	r.t.Helper()
 	got := make([]byte, len(want))
-	uvtest.Must(io.ReadFull(stream.AwaitReader(r.far), got))
+	must(io.ReadFull(stream.AwaitReader(r.far), got))
 	require.Equal(r.t, want, string(got))
 }
 
@@ -133,7 +132,7 @@ func TestAClientThatNeverClosesIsCutOff(t *testing.T) {
 		finished := nodeish.NewOperation[nodeish.Void](r.rt)
 		r.socket.OnFinish(func() { finished.Settle(nodeish.Void{}, nil) })
 		r.exchange("QUIT\n", replyOK)
-		uvtest.Must(finished.Promise().Await())
+		must(finished.Promise().Await())
 		nodeishtest.Advance(r.rt, linger-time.Millisecond)
 		assert.False(t, r.socket.Destroyed())
 		nodeishtest.Advance(r.rt, time.Millisecond)

@@ -6,23 +6,54 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
-func TestMain(m *testing.M) { uvtest.Main(m, main) }
+// With this variable set, the test binary is the server.
+const mainVariable = "KV_TEST_MAIN"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(mainVariable) != "" {
+		main()
+		return
+	}
+	m.Run()
+}
 
 const patience = time.Minute
 
-func startKV(t *testing.T) uvtest.Server { return uvtest.StartServer(t, "-addr", "127.0.0.1:0") }
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// startKV runs the server until the test ends.
+func startKV(t *testing.T) netip.AddrPort { return start(t, os.Stderr) }
+
+// start is startKV with a place for the log, and perhaps a command to run it through.
+func start(t *testing.T, log *os.File, through ...string) netip.AddrPort {
+	emulator := strings.Fields(os.Getenv("UVGO_EXEC"))
+	line := slices.Concat(through, emulator, []string{must(os.Executable()), "-addr", "127.0.0.1:0"})
+	cmd := exec.CommandContext(t.Context(), line[0], line[1:]...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), mainVariable+"=1"), log
+	output := must(cmd.StdoutPipe())
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it by then
+	var addr string
+	must(fmt.Fscanf(output, "listening on %s\n", &addr))
+	return netip.MustParseAddrPort(addr)
+}
 
 // tool returns a command for one of Redis's programs, or skips the test.
 func tool(t *testing.T, name string, args ...string) *exec.Cmd {
@@ -52,7 +83,7 @@ type peer struct {
 }
 
 func dial(t *testing.T, addr netip.AddrPort) peer {
-	conn := uvtest.Must(net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(addr)))
+	conn := must(net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(addr)))
 	t.Cleanup(func() { _ = conn.Close() })
 	require.NoError(t, conn.SetDeadline(time.Now().Add(patience)))
 	return peer{t, conn, bufio.NewReader(conn)}
@@ -73,7 +104,7 @@ func (p peer) reply() string {
 	switch {
 	case text[0] == '$' && n >= 0:
 		body := make([]byte, n+2)
-		uvtest.Must(io.ReadFull(p.replies, body))
+		must(io.ReadFull(p.replies, body))
 		text += string(body)
 	case text[0] == '*':
 		for range n {

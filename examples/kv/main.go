@@ -35,7 +35,6 @@ func main() {
 func serve(rt *nodeish.Runtime, addr string) {
 	options := nodenet.ServerOptions{SocketOptions: nodenet.SocketOptions{NoDelay: true}}
 	server := nodenet.NewServer(rt, options, newDatabase(rt).accept)
-	server.OnError(func(err error) { log.Print(err) }) // out of descriptors, say; it goes on listening
 	server.Listen(addr).OnSettled(func(_ nodeish.Void, err error) {
 		if err != nil {
 			log.Fatal(err)

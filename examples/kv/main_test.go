@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,12 +13,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
 func TestLargeCommands(t *testing.T) {
-	p := dial(t, startKV(t).Addr)
+	p := dial(t, startKV(t))
 	value := strings.Repeat("\x00\r\n$*\xff!", 1<<20)
 	require.Equal(t, replyOK, p.ask("SET", "k", value))
 	require.True(t, p.ask("GET", "k") == bulkString(value))
@@ -23,7 +24,7 @@ func TestLargeCommands(t *testing.T) {
 }
 
 func TestAnErrorReachesAClientThatGoesOnSending(t *testing.T) {
-	server := startKV(t)
+	addr := startKV(t)
 	more := strings.Repeat("SET k v\r\n", 1<<20) // more than the sockets hold
 	for input, want := range map[string]string{
 		"*1\r\n$67108864\r\n":                "invalid bulk length",
@@ -34,25 +35,25 @@ func TestAnErrorReachesAClientThatGoesOnSending(t *testing.T) {
 		strings.Repeat("x", longestInline+1): "too big inline request",
 		"POST / HTTP/1.1\r\n":                "this is not an HTTP server",
 	} {
-		p := dial(t, server.Addr)
+		p := dial(t, addr)
 		p.send("PING\r\n" + input + more)
 		assert.Equal(t, "+PONG\r\n-ERR Protocol error: "+want+"\r\n", p.rest())
 	}
-	assert.Equal(t, replyNull, dial(t, server.Addr).ask("GET", "k"))
+	assert.Equal(t, replyNull, dial(t, addr).ask("GET", "k"))
 }
 
 func TestAClientThatDoesNotReadIsHeldBack(t *testing.T) {
-	server := startKV(t)
-	greedy, witness := dial(t, server.Addr), dial(t, server.Addr)
+	addr := startKV(t)
+	greedy, witness := dial(t, addr), dial(t, addr)
 	const gets = 400
 	value := strings.Repeat("v", 256<<10)
 	greedy.ask("SET", "k", value)
 	greedy.ask("SET", "done", "0")
 	greedy.send(strings.Repeat("GET k\r\nINCR done\r\n", gets))
 	require.NoError(t, greedy.conn.CloseWrite())
-	uvtest.Must(greedy.replies.Peek(1))
+	must(greedy.replies.Peek(1))
 
-	done := uvtest.Must(strconv.Atoi(strings.Fields(witness.ask("GET", "done"))[1]))
+	done := must(strconv.Atoi(strings.Fields(witness.ask("GET", "done"))[1]))
 	assert.Less(t, done, gets/2)
 	for i := range gets {
 		require.True(t, greedy.reply() == bulkString(value))
@@ -62,7 +63,7 @@ func TestAClientThatDoesNotReadIsHeldBack(t *testing.T) {
 }
 
 func TestAClientThatIsHeldBackIsNotReadFrom(t *testing.T) {
-	p := dial(t, startKV(t).Addr)
+	p := dial(t, startKV(t))
 	command := array("ECHO", strings.Repeat("x", 32<<10))
 	var err error
 	for sent := 0; err == nil && sent < 256<<20; sent += len(command) {
@@ -73,8 +74,8 @@ func TestAClientThatIsHeldBackIsNotReadFrom(t *testing.T) {
 }
 
 func TestASubscriberThatDoesNotReadIsDropped(t *testing.T) {
-	server := startKV(t)
-	deaf, keen, publisher := dial(t, server.Addr), dial(t, server.Addr), dial(t, server.Addr)
+	addr := startKV(t)
+	deaf, keen, publisher := dial(t, addr), dial(t, addr), dial(t, addr)
 	deaf.ask("SUBSCRIBE", "news")
 	keen.ask("SUBSCRIBE", "news")
 	message := strings.Repeat("m", 1<<20)
@@ -90,9 +91,25 @@ func TestASubscriberThatDoesNotReadIsDropped(t *testing.T) {
 }
 
 func TestOutlivesItsDescriptorLimit(t *testing.T) {
-	server := uvtest.StartCrampedServer(t, "-addr", "127.0.0.1:0")
-	early := dial(t, server.Addr)
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no limit on descriptors")
+	}
+	log, logWriter, err := os.Pipe()
+	require.NoError(t, err)
+	defer log.Close()
+	addr := start(t, logWriter, "sh", "-c", `ulimit -n 48 && exec "$@"`, "sh")
+	require.NoError(t, errors.Join(logWriter.Close(), log.SetDeadline(time.Now().Add(patience))))
+
+	early := dial(t, addr)
 	early.ask("SET", "k", "1")
-	server.Crowd(t, func() { assert.Equal(t, ":2\r\n", early.ask("INCR", "k")) })
-	assert.Equal(t, ":3\r\n", dial(t, server.Addr).ask("INCR", "k"))
+	var crowd []peer
+	for range 96 {
+		crowd = append(crowd, dial(t, addr))
+	}
+	assert.Contains(t, must(bufio.NewReader(log).ReadString('\n')), "EMFILE")
+	assert.Equal(t, ":2\r\n", early.ask("INCR", "k"))
+	for _, p := range crowd {
+		require.NoError(t, p.conn.Close())
+	}
+	assert.Equal(t, ":3\r\n", dial(t, addr).ask("INCR", "k"))
 }

@@ -12,18 +12,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
 func startRedis(t *testing.T) netip.AddrPort {
 	// Redis cannot choose a port, so another process may take ours first.
 	for range 5 {
-		listener := uvtest.Must(net.Listen("tcp", "127.0.0.1:0"))
+		listener := must(net.Listen("tcp", "127.0.0.1:0"))
 		addr := netip.MustParseAddrPort(listener.Addr().String())
 		require.NoError(t, listener.Close())
-		cmd := tool(t, "redis-server", "--bind", "127.0.0.1", "--port", port(addr), "--save", "", "--dir", uvtest.TempDir(t))
-		log := uvtest.Must(cmd.StdoutPipe())
+		cmd := tool(t, "redis-server", "--bind", "127.0.0.1", "--port", port(addr), "--save", "", "--dir", t.TempDir())
+		log := must(cmd.StdoutPipe())
 		require.NoError(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it by then
 		for lines := bufio.NewScanner(log); lines.Scan(); {
@@ -79,7 +77,7 @@ func transcript(t *testing.T, addr netip.AddrPort, session string) string {
 }
 
 func TestRepliesAsRedisDoes(t *testing.T) {
-	redis, kv := startRedis(t), startKV(t).Addr
+	redis, kv := startRedis(t), startKV(t)
 	compare := func(session string) {
 		require.Equal(t, transcript(t, redis, session), transcript(t, kv, session), "%q", session)
 	}
@@ -117,11 +115,11 @@ func TestMessagesAsRedisSendsThem(t *testing.T) {
 			publisher.ask("PUBLISH", "b\x00", ""), one.reply(),
 			one.ask("UNSUBSCRIBE", "a"), publisher.ask("PUBLISH", "a", "x"), two.reply(), one.ask("PING"))
 	}
-	assert.Equal(t, talk(startRedis(t)), talk(startKV(t).Addr))
+	assert.Equal(t, talk(startRedis(t)), talk(startKV(t)))
 }
 
 func TestRedisTools(t *testing.T) {
-	addr := startKV(t).Addr
+	addr := startKV(t)
 	run := func(t *testing.T, input, name string, args ...string) string {
 		cmd := tool(t, name, append([]string{"-h", "127.0.0.1", "-p", port(addr)}, args...)...)
 		cmd.Stdin = strings.NewReader(input)
