@@ -87,7 +87,7 @@ func TestWhatTheClientSends(t *testing.T) {
 		end := closing + "\r\n"
 		text(client.Get(strings.Replace(url, "//", "//u:p@", 1) + "/a b/你?q=a 好#f"))
 		assert.Equal(t, "GET /a%20b/%E4%BD%A0?q=a%20%E5%A5%BD HTTP/1.1\r\nHost: ADDR\r\nAuthorization: Basic dTpw\r\n"+end+"\r\n", <-heads)
-		text(client.Do(url, requestOptions{Method: "POST", Header: field("host", "h")}, nil))
+		text(client.Do(url, requestOptions{Method: "pOst", Header: field("host", "h")}, nil))
 		assert.Equal(t, "POST / HTTP/1.1\r\nhost: h\r\n"+end+"Content-Length: 0\r\n\r\n", <-heads)
 		req := uvtest.Must(client.Open(url, requestOptions{Method: "OPTIONS", Target: "*"}).Await())
 		req.Body().WriteString("ab")
@@ -96,7 +96,7 @@ func TestWhatTheClientSends(t *testing.T) {
 		text(req.Response())
 		assert.Equal(t, "OPTIONS * HTTP/1.1\r\nHost: ADDR\r\n"+end+chunked+"\r\n\r\n2\r\nab\r\n1\r\nc\r\n0\r\nSum: 1\r\n\r\n", <-heads)
 
-		for _, o := range []requestOptions{{Method: "GET /"}, {Target: "/\r\nX: y"}, {Header: field("X", "a\r\nb")}, {Header: field("Content-Length", "x")}} {
+		for _, o := range []requestOptions{{Method: "GET /"}, {Method: "poſt"}, {Target: "/\r\nX: y"}, {Header: field("X", "a\r\nb")}, {Header: field("Content-Length", "x")}} {
 			assert.ErrorIs(t, nodetrace.Reason(client.Do(url, o, nil)), nodehttp.ErrInvalidHead)
 		}
 		for _, wrong := range []string{"", "/path", "ftp://localhost", "http://", "http://a b/"} {
@@ -112,6 +112,7 @@ func TestWhatTheClientAccepts(t *testing.T) {
 	withClient(t, clientOptions{}, func(_ *nodeish.Runtime, client *nodehttp.Client) {
 		for sent, want := range map[string]string{
 			"HTTP/1.0 200 OK\r\n\r\nto the end":                            "200 to the end",
+			ok + "Host: a b\r\nHost:\r\nTrailer: Content-Type\r\n\r\nab":   "200 ab",
 			"HTTP/1.1 404\r\nContent-Length: 0\r\n\r\n":                    "404 ",
 			"HTTP/1.1 304 Not Modified\r\nContent-Length: 9\r\n\r\n":       "304 ",
 			"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 \r\n\r\n" + plainOK: "200 ok",

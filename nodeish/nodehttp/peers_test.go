@@ -114,7 +114,7 @@ func checkClient(t *testing.T, url string, id identity) {
 	o.Net.TLS = id.config
 	withClient(t, o, func(_ *nodeish.Runtime, client *nodehttp.Client) {
 		assert.Equal(t, "200 /a", text(client.Get(url+"/a")))
-		assert.Equal(t, "200 ", text(client.Do(url+"/a", requestOptions{Method: "HEAD"}, nil)))
+		assert.Equal(t, "200 ", text(client.Do(url+"/a", requestOptions{Method: "head"}, nil)))
 		assert.Equal(t, "200 onetwo", text(client.Get(url+"/chunks")))
 		body := noise(2 << 20)
 		assert.True(t, "200 "+string(body) == text(client.Do(url+"/echo", requestOptions{Method: "PUT"}, body)))

@@ -12,9 +12,7 @@ function routes(req, res) {
     }
     case '/chunks':
       res.addTrailers({ Sum: '2' });
-      res.write('one');
-      res.write('two');
-      return res.end();
+      return res.write('one', () => res.end('two')); // Node 26 joins the writes of one tick
     case '/later':
       return setTimeout(() => res.end('later'), 5);
     case '/204':
