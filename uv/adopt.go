@@ -22,6 +22,8 @@ func AdoptTCP(loop *Loop, c syscall.Conn) (*TCP, error) { return adopt(loop, c, 
 // AdoptPipe is like [AdoptTCP] for a pipe, such as a redirected os.Stdin
 // (uv_pipe_open). Except on Windows it also takes a Unix stream socket or either
 // side of a pseudo-terminal. Files are refused: they cannot be polled.
+//
+// On Linux a pipe without a name is opened anew if it can be, and c keeps its mode.
 func AdoptPipe(loop *Loop, c syscall.Conn) (*Pipe, error) { return adopt(loop, c, openPlainPipe) }
 
 // AdoptIPCPipe is like [AdoptPipe] for a pipe that carries handles, such as the
@@ -43,6 +45,11 @@ func adopt[H Handle](loop *Loop, c syscall.Conn, open func(*Loop, cbridge.Descri
 	d, err := duplicateConn(c)
 	if err != nil {
 		return none, opError("adopt", "", err)
+	}
+	// A Poll's user reads c itself, so c must share its mode.
+	if _, isPoll := any(none).(*Poll); !isPoll && unshareMode(d) {
+		h, err := open(loop, d)
+		return h, opError("adopt", "", err)
 	}
 	mode := borrowMode(d)
 	h, err := open(loop, d)

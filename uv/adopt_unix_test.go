@@ -4,6 +4,8 @@ package uv_test
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -24,8 +26,12 @@ func isBlocking(t *testing.T, c syscall.Conn) (blocking bool) {
 
 func TestBlockingComesBackWithTheLastHandle(t *testing.T) {
 	loop := uvtest.NewLoop(t)
-	r, w := osPipe(t)
-	require.NoError(t, syscall.SetNonblock(int(w.Fd()), false))
+	path := filepath.Join(t.TempDir(), "fifo") // an unnamed pipe may be opened anew
+	require.NoError(t, exec.Command("mkfifo", path).Run())
+	r := os.NewFile(uintptr(uvtest.Must(syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0))), path)
+	defer r.Close()
+	w := os.NewFile(uintptr(uvtest.Must(syscall.Open(path, syscall.O_WRONLY|syscall.O_CLOEXEC, 0))), path)
+	defer w.Close()
 	stdout, stderr, poll := uvtest.Must(uv.AdoptPipe(loop, w)), uvtest.Must(uv.AdoptPipe(loop, w)), uvtest.Must(uv.NewPoll(loop, w))
 	reader := uvtest.Must(uv.AdoptPipe(loop, r))
 	for _, h := range []uv.Handle{stdout, stderr, poll} {

@@ -122,3 +122,20 @@ func packageDeclares(dir, name string) bool {
 		return !strings.HasSuffix(path, "_test.go") && declaration.Match(uvtest.Must(os.ReadFile(path)))
 	})
 }
+
+func TestOnlyOneHeaderNamesLibuvsPrivateFields(t *testing.T) {
+	var fields []string
+	for _, name := range []string{"uv.h", "uv/unix.h", "uv/win.h"} {
+		header, _ := os.ReadFile(filepath.Join(filepath.Dir(compiledHeader(t)), name)) // a package may omit the other system's
+		for _, macro := range submatches(`#define UV_\w+_PRIVATE_FIELDS((?:.*\\\n)*.*)`, string(header)) {
+			// A name of one word, such as fd, is too common to tell whose it is.
+			fields = append(fields, submatches(`\b([a-z]+_\w+)(?:\[\d+\])?;`, macro)...)
+		}
+	}
+	require.Contains(t, fields, "io_watcher")
+	use := `(?:->|\.)(` + strings.Join(fields, "|") + `)\b`
+	for _, path := range uvtest.Must(filepath.Glob("../internal/cbridge/*.[ch]")) {
+		found := submatches(use, string(uvtest.Must(os.ReadFile(path))))
+		assert.Equal(t, filepath.Base(path) == "private.h", len(found) > 0, "%s names %v", path, found)
+	}
+}

@@ -183,25 +183,3 @@ func TestModesAndOwners(t *testing.T) {
 		assert.Equal(t, want, []int{stat.UID, stat.GID})
 	}
 }
-
-func TestOnlyThePoolsThreadsYieldTheirCore(t *testing.T) {
-	uvtest.Isolate(t, func() {
-		const normal, batch = 0, 3
-		policyOf := func(thread string) int {
-			policy, _, _ := syscall.RawSyscall(syscall.SYS_SCHED_GETSCHEDULER, uintptr(uvtest.Must(strconv.Atoi(thread))), 0, 0)
-			return int(policy)
-		}
-		if policyOf("0") != normal {
-			t.Skip("a policy that the user chose is left alone")
-		}
-		loop := uvtest.NewLoop(t)
-		uvtest.Must(uv.Access(loop, ".", uv.AccessExists, nil))
-		require.NoError(t, loop.Run())
-		threads := map[int]int{}
-		for _, thread := range uvtest.Must(os.ReadDir("/proc/self/task")) {
-			threads[policyOf(thread.Name())]++
-		}
-		assert.Equal(t, defaultPoolSize, threads[batch])
-		assert.Equal(t, normal, policyOf("0"))
-	})
-}

@@ -2,7 +2,6 @@ package uv
 
 import (
 	"os"
-	"os/signal"
 	"sync/atomic"
 	"syscall"
 
@@ -80,7 +79,7 @@ func (s *Signal) start(sig os.Signal, f func(os.Signal), once bool) error {
 func (s *Signal) relay(sig syscall.Signal, arrived *atomic.Bool) (stop func()) {
 	async := s.c
 	signals, ended := make(chan os.Signal, 1), make(chan struct{})
-	signal.Notify(signals, sig)
+	stopNotifying := notifySignal(signals, sig)
 	go func() {
 		defer close(ended)
 		for range signals {
@@ -89,14 +88,14 @@ func (s *Signal) relay(sig syscall.Signal, arrived *atomic.Bool) (stop func()) {
 		}
 	}()
 	return func() {
-		signal.Stop(signals)
+		stopNotifying()
 		close(signals)
 		<-ended
 	}
 }
 
 // Stop stops watching (uv_signal_stop). If nothing else watches the signal, its
-// default action applies again.
+// default action applies again, or it is ignored if it was before.
 func (s *Signal) Stop() {
 	if s.open() {
 		s.stop()

@@ -67,10 +67,7 @@ func (t *TTY) SetMode(mode TTYMode) error {
 	case mode == TTYRawVT && !cbridge.LoadedVersion.AtLeast(51):
 		err = refuse(ENOSYS, "TTYRawVT needs libuv 1.51")
 	default:
-		err = errorOf(t.c.SetTTYMode(int(mode)))
-	}
-	if err == nil {
-		t.mode = mode
+		err = t.applyMode(mode)
 	}
 	return t.fail("set terminal mode", err)
 }
@@ -100,8 +97,8 @@ func (t *TTY) SetVirtualTerminal(on bool) {
 
 func (t *TTY) shut() {
 	if t.state == handleOpen && t.mode != TTYNormal {
-		t.c.ReadStop()                 // or Windows would begin to read a line
-		t.c.SetTTYMode(int(TTYNormal)) // it fails only if the terminal has gone
+		t.c.ReadStop()             // or Windows would begin to read a line
+		_ = t.applyMode(TTYNormal) // it fails only if the terminal has gone
 	}
 	t.stream.shut()
 }

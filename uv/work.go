@@ -30,17 +30,11 @@ type workOutcome struct {
 	err  error
 }
 
-// run is called on the pool's thread, where Goexit would end the process.
 func (w *workOutcome) run() {
-	finished := make(chan struct{})
-	go func() {
-		defer close(finished)
-		w.err = opError("work", "", errWorkExited)
-		if p := loopcore.Protect(func() { w.err = w.work() }); p != nil {
-			w.err = opError("work", "", (*PanicError)(p))
-		}
-	}()
-	<-finished
+	w.err = opError("work", "", errWorkExited) // it stays only if work never returns
+	if p := loopcore.Protect(func() { w.err = w.work() }); p != nil {
+		w.err = opError("work", "", (*PanicError)(p))
+	}
 }
 
 func (w *workOutcome) missing() bool { return w.done == nil }

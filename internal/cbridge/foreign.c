@@ -1,7 +1,10 @@
 #include "foreign.h"
 
+#include "pool.h"
+
 void* uvgo_loop_expose(uintptr_t loop) {
   ((uvgo_loop*)loop)->is_exposed = 1;
+  uvgo_pool_share();
   return (void*)loop;
 }
 

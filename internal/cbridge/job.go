@@ -75,7 +75,7 @@ type Call struct {
 	Size          int64
 	Atime, Mtime  float64
 	Bytes         []byte // copied by OpWrite; pinned and filled by OpRead and OpRandom
-	Work          func() // runs on the pool's thread
+	Work          func() // runs on a new goroutine, while a pool thread waits
 }
 
 // CurrentPosition is the offset of a sequential read or write.
@@ -151,6 +151,9 @@ func (j *Job) address() C.uintptr_t { return C.uintptr_t(uintptr(unsafe.Pointer(
 // Submit is uv_queue_work. The job's status arrives as id's [EventDone].
 func (j *Job) Submit(l *Loop, id ID) PoolRequest {
 	l.StartPool()
+	if j.work != 0 {
+		expectWork()
+	}
 	C.uvgo_job_submit(l.c, j.address(), C.uintptr_t(id))
 	return PoolRequest(j.address())
 }

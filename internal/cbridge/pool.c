@@ -1,6 +1,5 @@
 #include "pool.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -20,20 +19,6 @@ void uvgo_pool_start(uintptr_t loop) {
   spawn_threads(loop);
 }
 #else
-#ifdef __linux__
-// A woken pool thread would take the loop's core for one short job and go back
-// to sleep, at two context switches a job. Under SCHED_BATCH, which the threads
-// inherit, it takes an idle core or waits its turn, and finds a queue.
-static void spawn_patient_threads(uintptr_t loop) {
-  const struct sched_param none = {0};
-  int changed = sched_getscheduler(0) == SCHED_OTHER && sched_setscheduler(0, SCHED_BATCH, &none) == 0;
-  spawn_threads(loop);
-  if (changed) sched_setscheduler(0, SCHED_OTHER, &none);
-}
-#else
-#define spawn_patient_threads spawn_threads
-#endif
-
 // Go dies of a signal, such as SIGPIPE, that lands on a thread it did not make.
 // The threads inherit this mask, so none does.
 void uvgo_pool_start(uintptr_t loop) {
@@ -42,7 +27,7 @@ void uvgo_pool_start(uintptr_t loop) {
   sigfillset(&blocked);
   for (size_t i = 0; i < sizeof needed / sizeof *needed; i++) sigdelset(&blocked, needed[i]);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  spawn_patient_threads(loop);
+  spawn_threads(loop);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 #endif

@@ -1,0 +1,26 @@
+package uv
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/uvgo-dev/uvgo/internal/cbridge"
+)
+
+// unshareMode opens a blocking pipe anew under the same number, so that making it
+// non-blocking does not affect its duplicates, such as os.Stdout. It reports false
+// for anything else. That includes a named pipe, whose end a new reader could miss.
+func unshareMode(d cbridge.Descriptor) bool {
+	path, flags := "/proc/self/fd/"+strconv.Itoa(int(d)), d.StatusFlags()
+	if target, _ := os.Readlink(path); flags&syscall.O_NONBLOCK != 0 || !strings.HasPrefix(target, "pipe:") {
+		return false
+	}
+	fd, err := syscall.Open(path, flags|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer cbridge.Descriptor(fd).Close()
+	return syscall.Dup3(fd, int(d), syscall.O_CLOEXEC) == nil
+}
