@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -128,6 +129,52 @@ func TestLoopCloseEndsFilesAndRequestsWhileThePoolIsFull(t *testing.T) {
 	assertContents(t, "text", path)
 	release()
 	require.NoError(t, other.Run())
+}
+
+func TestLoopCloseFinishesWhatHasNoCallbackToTell(t *testing.T) {
+	loop, path, other := uvtest.NewLoop(t), scratchFile(t, ""), scratchFile(t, "")
+	f := openFile(t, loop, path, os.O_WRONLY)
+	_, release := occupyPool(t, loop, defaultPoolSize)
+	defer release()
+	uvtest.Must(f.Write([]byte("first "), func(_ int, err error) { assert.NoError(t, err) }))
+	for _, text := range numerals(50) {
+		uvtest.Must(f.Write([]byte(text), nil))
+	}
+	uvtest.Must(uv.Unlink(loop, other, nil))
+	// The pool is freed only once Close has chosen what to cancel.
+	uvtest.Must(uv.Access(loop, path, uv.AccessRead, func(err error) {
+		assert.ErrorIs(t, err, uv.ECANCELED)
+		release()
+	}))
+	require.NoError(t, loop.Close())
+	assertContents(t, "first "+strings.Join(numerals(50), ""), path)
+	assert.NoFileExists(t, other)
+}
+
+func TestCloseContextNamesAWriteThatItCouldNotFinish(t *testing.T) {
+	loop, other, path := uvtest.NewLoop(t), uvtest.NewLoop(t), scratchFile(t, "")
+	uvtest.SkipOnWindows(t, "the file stays open, so its directory cannot be removed")
+	f := openFile(t, loop, path, os.O_WRONLY)
+	_, release := occupyPool(t, other, defaultPoolSize)
+	uvtest.Must(f.Write([]byte("text"), nil))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	assert.ErrorContains(t, loop.CloseContext(ctx), "write "+path)
+	release()
+	require.NoError(t, other.Run())
+}
+
+func TestCancelledRequestsLeaveTheOthersInOrder(t *testing.T) {
+	loop, path := uvtest.NewLoop(t), scratchFile(t, "")
+	f := openFile(t, loop, path, os.O_WRONLY)
+	for _, text := range numerals(100) {
+		uvtest.Must(f.Write([]byte(text), nil))
+		for range 5 {
+			require.True(t, uvtest.Must(f.Write([]byte("x"), nil)).Cancel())
+		}
+	}
+	require.NoError(t, loop.Run())
+	assertContents(t, strings.Join(numerals(100), ""), path)
 }
 
 func TestCloseContextNamesStuckWork(t *testing.T) {

@@ -51,6 +51,12 @@ func ConstrainedMemory() uint64 {
 // (uv_get_available_memory). It fails with [ENOSYS] before libuv 1.45.
 func AvailableMemory() (uint64, error) {
 	size, code := cbridge.AvailableMemory()
+	// libuv takes a container whose files it cannot open for one with no limit.
+	if code == 0 && runtime.GOOS == "linux" {
+		if code = cbridge.CheckFreeDescriptors(1); code < 0 {
+			size = 0
+		}
+	}
 	return size, opError("get available memory", "", errorOf(code))
 }
 

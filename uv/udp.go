@@ -65,7 +65,8 @@ func (u *UDP) bind(addr netip.AddrPort, options ...BindOption) error {
 	if code == 0 {
 		u.local, code = u.c.UDPAddress(false)
 	}
-	u.bindFailed = code < 0
+	// A shortage leaves no socket behind, so a later Send can try again.
+	u.bindFailed = code < 0 && Errno(code) != EMFILE && Errno(code) != ENFILE
 	return errorOf(code)
 }
 

@@ -74,9 +74,7 @@ func TestUDPSendsCopiesInOrder(t *testing.T) {
 	}
 	assert.Empty(t, completed)
 	assert.Equal(t, 3, sender.SendQueueCount())
-	if runtime.GOOS != "windows" {
-		assert.Equal(t, 8003, sender.SendQueueSize())
-	}
+	assert.Equal(t, 8003, sender.SendQueueSize())
 	assert.False(t, uvtest.Must(sender.TrySend([]byte("no"), to)), "it would overtake the queue")
 	assert.ErrorIs(t, sender.Connect(to), uv.EBUSY)
 	require.NoError(t, sender.Send([]byte("last"), to, nil))
@@ -281,20 +279,28 @@ func TestUDPTrySendBatch(t *testing.T) {
 	}
 }
 
-func TestUDPCloseCompletesEverySend(t *testing.T) {
-	udp, self := boundUDP(t, uvtest.NewLoop(t))
+func TestUDPSendsGoOutAndCompleteAheadOfClose(t *testing.T) {
+	loop := uvtest.NewLoop(t)
+	receiver, to := boundUDP(t, loop)
+	udp, _ := boundUDP(t, loop)
 	var order []string
-	for _, name := range numerals(3) {
-		require.NoError(t, udp.Send(nil, self, func(err error) {
-			if err != nil {
-				assert.ErrorIs(t, err, uv.ECANCELED)
-			}
-			order = append(order, name)
-		}))
-	}
-	udp.Close(func() { order = append(order, "closed") })
-	require.NoError(t, udp.Loop().Run())
-	assert.Equal(t, []string{"0", "1", "2", "closed"}, order)
+	// From the check phase, libuv's close callbacks come before anything else.
+	check := uvtest.Must(uv.NewCheck(loop))
+	require.NoError(t, check.Start(func() {
+		check.Close(nil)
+		for _, name := range numerals(30) {
+			assert.NoError(t, udp.Send([]byte(name), to, func(err error) {
+				assert.NoError(t, err)
+				order = append(order, name)
+			}))
+		}
+		assert.NoError(t, udp.Send([]byte("last"), to, nil))
+		udp.Close(func() { order = append(order, "closed") })
+	}))
+	uvtest.Must(loop.RunNoWait())
+	require.Equal(t, append(numerals(30), "closed"), order)
+	got, _ := receiveDatagrams(t, receiver, 31)
+	assert.Equal(t, append(numerals(30), "last"), got)
 }
 
 // refusedUDP returns a socket connected to a port that refuses it: the port's

@@ -1,6 +1,18 @@
 package uvnet
 
-import "github.com/uvgo-dev/uvgo/internal/loopcore"
+import (
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+	"github.com/uvgo-dev/uvgo/uv"
+)
+
+// Dup returns a duplicate of c's socket.
+func Dup(c *Conn) (d *uv.Descriptor, err error) {
+	err = c.net.call(func() (err error) {
+		d, err = c.tcp.Dup()
+		return err
+	})
+	return d, err
+}
 
 // Leaks names what is open on n's loop once closing handles have had their turn.
 func Leaks(n *Net) (names []string) {

@@ -32,7 +32,7 @@ func newNet(t *testing.T) *uvnet.Net {
 	return n
 }
 
-func pair(t *testing.T, n *uvnet.Net) (client, server net.Conn) {
+func pair(t testing.TB, n *uvnet.Net) (client, server net.Conn) {
 	listener := uvtest.Must(n.Listen("tcp", "127.0.0.1:0"))
 	client = uvtest.Must(n.DialContext(t.Context(), "tcp", listener.Addr().String()))
 	server = uvtest.Must(listener.Accept())
@@ -156,6 +156,105 @@ func TestClosingTheNetInterruptsEveryCall(t *testing.T) {
 	for i, call := range calls {
 		assert.ErrorIs(t, call(), net.ErrClosed, "call %d", i)
 	}
+}
+
+// dialNetPeer returns a connection whose far end is package net's.
+func dialNetPeer(t *testing.T, n *uvnet.Net) (conn, peer net.Conn) {
+	listener := uvtest.Must(net.Listen("tcp", "127.0.0.1:0"))
+	conn = uvtest.Must(n.DialContext(t.Context(), "tcp", listener.Addr().String()))
+	peer = uvtest.Must(listener.Accept())
+	t.Cleanup(func() { assert.NoError(t, errors.Join(peer.Close(), listener.Close())) })
+	return conn, peer
+}
+
+// awaitClosing returns once Close has begun on n.
+func awaitClosing(n *uvnet.Net) {
+	for {
+		listener, err := n.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return
+		}
+		_ = listener.Close() // n may have closed it
+	}
+}
+
+func TestClosingTheNetSendsTheBytesThatWereCounted(t *testing.T) {
+	for _, closesConn := range []bool{false, true} {
+		n := newNet(t)
+		conn, peer := dialNetPeer(t, n)
+		written := stall(t, conn)
+		if closesConn {
+			require.NoError(t, conn.Close())
+		}
+		var closing sync.WaitGroup
+		closing.Go(func() { assert.NoError(t, n.Close()) })
+		awaitClosing(n)
+		assert.EqualValues(t, written, uvtest.Must(io.Copy(io.Discard, peer)))
+		closing.Wait()
+	}
+}
+
+func TestClosingTheNetReportsTheBytesThatAPeerDoesNotTake(t *testing.T) {
+	t.Parallel()
+	n := uvtest.Must(uvnet.New())
+	conn, _ := dialNetPeer(t, n)
+	stall(t, conn)
+	err := n.Close()
+	assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
+	assert.ErrorContains(t, err, conn.RemoteAddr().String())
+}
+
+func TestAWriteThatClosingTheNetInterruptsCountsOnlyWhatArrives(t *testing.T) {
+	uvtest.SkipOnWindows(t, "Windows does not tell how much of a cancelled write has gone")
+	n := newNet(t)
+	conn, peer := dialNetPeer(t, n)
+	written := make(chan int)
+	go func() {
+		count, err := conn.Write(make([]byte, 64<<20))
+		assert.ErrorIs(t, err, net.ErrClosed)
+		written <- count
+	}()
+	uvtest.Must(peer.Read(make([]byte, 1)))
+	require.NoError(t, n.Close())
+	assert.EqualValues(t, <-written, 1+uvtest.Must(io.Copy(io.Discard, peer)))
+}
+
+func TestErrorsAreTemporaryOrTimeoutsWhereThoseOfNetAre(t *testing.T) {
+	type (
+		listen func(network, address string) (net.Listener, error)
+		dial   func(ctx context.Context, network, address string) (net.Conn, error)
+	)
+	traits := func(listen listen, dial dial) map[string][2]bool {
+		found := map[string][2]bool{}
+		noting := func(name string) func(any, error) {
+			return func(_ any, err error) {
+				op, ok := errors.AsType[*net.OpError](err)
+				require.True(t, ok, "%s: %v", name, err)
+				found[name] = [2]bool{op.Temporary(), op.Timeout()}
+			}
+		}
+		listener := uvtest.Must(listen("tcp", "127.0.0.1:0"))
+		address := listener.Addr().String()
+		noting("address in use")(listen("tcp", address))
+		late, cancel := context.WithDeadline(t.Context(), time.Unix(1, 0))
+		defer cancel()
+		noting("late dial")(dial(late, "tcp", address))
+		cancelled, cancel := context.WithCancel(t.Context())
+		cancel()
+		noting("cancelled dial")(dial(cancelled, "tcp", address))
+
+		conn := uvtest.Must(dial(t.Context(), "tcp", address))
+		require.NoError(t, conn.SetDeadline(time.Unix(1, 0)))
+		noting("late read")(conn.Read(make([]byte, 1)))
+		noting("late write")(conn.Write([]byte("x")))
+		require.NoError(t, errors.Join(conn.Close(), listener.Close()))
+		noting("closed read")(conn.Read(make([]byte, 1)))
+		noting("closed accept")(listener.Accept())
+		noting("refused dial")(dial(t.Context(), "tcp", address))
+		return found
+	}
+	n := newNet(t)
+	assert.Equal(t, traits(net.Listen, new(net.Dialer).DialContext), traits(n.Listen, n.DialContext))
 }
 
 func TestClosingAListenerDropsWhatWaitsAndFreesThePort(t *testing.T) {
