@@ -79,7 +79,7 @@ func (p *Pipe) accept() (*Pipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.acceptInto(&conn.stream); err != nil {
+	if err := p.acceptInto(&conn.stream, p.setup.listener); err != nil {
 		return nil, err
 	}
 	conn.name = p.name

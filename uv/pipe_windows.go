@@ -25,7 +25,7 @@ func (p *Pipe) chmod(readable, writable bool) error {
 }
 
 func (p *Pipe) takeHandle() (Handle, error) {
-	t, err := acceptTCP(&p.stream)
+	t, err := acceptTCP(&p.stream, p.c.PendingListener())
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func startGoPoller() {
 // since main may still set TZ.
 func prepareForShortage() {
 	startGoPoller()
-	time.Now().Zone()
+	_ = time.Local.String()
 }
 
 // shortage returns [EMFILE] or [ENFILE] if there are too few free descriptors to

@@ -52,11 +52,11 @@ func listen[S Stream](s *stream, backlog int, accept func() (S, error), f func(S
 	return nil
 }
 
-// acceptInto moves the waiting connection into the new stream client, and
+// acceptInto moves the connection that waits at source into the new stream client, and
 // closes client if that fails.
-func (s *stream) acceptInto(client *stream) error {
+func (s *stream) acceptInto(client *stream, source cbridge.Listener) error {
 	client.scope = s.scope
-	if err := errorOf(s.setup.listener.Accept(client.c)); err != nil {
+	if err := errorOf(source.Accept(client.c)); err != nil {
 		client.Close(nil)
 		return err
 	}

@@ -76,14 +76,14 @@ func (t *TCP) Listen(backlog int, f func(conn *TCP, err error)) error {
 	return listen(&t.stream, backlog, t.accept, f)
 }
 
-func (t *TCP) accept() (*TCP, error) { return acceptTCP(&t.stream) }
+func (t *TCP) accept() (*TCP, error) { return acceptTCP(&t.stream, t.setup.listener) }
 
-func acceptTCP(from *stream) (*TCP, error) {
+func acceptTCP(from *stream, source cbridge.Listener) (*TCP, error) {
 	conn, err := NewTCP(from.loop)
 	if err != nil {
 		return nil, err
 	}
-	if err := from.acceptInto(&conn.stream); err != nil {
+	if err := from.acceptInto(&conn.stream, source); err != nil {
 		return nil, err
 	}
 	peer, _ := conn.c.TCPAddress(true) // a peer that has gone shows in the first read

@@ -32,7 +32,7 @@ typedef struct {
 static int take_connection(int socket) {
   int fd;
   do {
-#ifdef SOCK_CLOEXEC
+#if defined(SOCK_CLOEXEC) && !defined(__APPLE__)
     fd = accept4(socket, NULL, NULL, SOCK_CLOEXEC);
 #else
     fd = accept(socket, NULL, NULL);

@@ -52,8 +52,7 @@ var nodeishOperations = map[string]operation{
 			return nil
 		})
 	}),
-	"nodefs.Watch":     watching(nodefs.Watch),
-	"nodefs.WatchTree": watching(nodefs.WatchTree),
+	"nodefs.Watch": watching(nodefs.Watch),
 
 	"nodenet.Lookup": unprepared(func(s *scene) error { return failure(nodenet.Lookup(s.rt, "localhost").Await()) }),
 	"nodenet.Connect": unprepared(func(s *scene) error {
@@ -148,7 +147,7 @@ func listenInWorker(rt *nodeish.Runtime) {
 	nodenet.NewServer(rt, nodenet.ServerOptions{}, nil).Listen(uvtest.AnyPort.String())
 }
 
-func greet(_ *nodehttp.Request, res *nodehttp.Response) { res.SendString("hello") }
+func greet(_ *nodehttp.Request, res *nodehttp.Response) { check(res.SendString("hello")) }
 
 func closedFile(f *nodefs.File, err error) error {
 	if err != nil {
