@@ -23,7 +23,6 @@ const (
 	outOfOrder fault = iota
 	badRequestLine
 	badStatusLine
-	badField
 	badFraming
 	tooLong
 	tooShort
@@ -33,7 +32,6 @@ var faults = [...]error{
 	outOfOrder:     fmt.Errorf("%w: its parts are out of order", ErrInvalid),
 	badRequestLine: fmt.Errorf("%w: the method or the target is empty, or has a character that is not allowed", ErrInvalid),
 	badStatusLine:  fmt.Errorf("%w: the status is not from 100 to 999, or the reason has a control character", ErrInvalid),
-	badField:       fmt.Errorf("%w: a field has no name, or a character that is not allowed", ErrInvalid),
 	badFraming:     fmt.Errorf("%w: Content-Length or Transfer-Encoding is invalid, repeated, beside the other or a trailer", ErrInvalid),
 	tooLong:        fmt.Errorf("%w: it is too long", ErrLength),
 	tooShort:       fmt.Errorf("%w: it is too short", ErrLength),
@@ -105,13 +103,17 @@ func (e *Encoder) Request(b []byte, method, target string, length int64) []byte 
 // Response begins a response whose body has that length, or [UnknownLength]. One to
 // HEAD announces a length that is positive, and has no body.
 func (e *Encoder) Response(b []byte, status int, reason string, length int64) []byte {
-	if !e.begin(length) || !e.allow(100 <= status && status <= 999 && ValidValue(reason), badStatusLine) {
+	usual := status == 200 && reason == "OK"
+	if !e.begin(length) || !e.allow(usual || 100 <= status && status <= 999 && ValidValue(reason), badStatusLine) {
 		return b
 	}
 	if !e.answering.allowsContent(status) {
 		e.dropsBody, e.leastAnnounced = true, never
 	} else if e.answering == headRequest {
 		e.dropsBody, e.leastAnnounced = true, 1
+	}
+	if usual {
+		return append(b, "HTTP/1.1 200 OK\r\n"...)
 	}
 	b = append(append(b, "HTTP/1.1 "...), byte('0'+status/100), byte('0'+status/10%10), byte('0'+status%10), ' ')
 	return append(append(b, reason...), crlf...)
@@ -120,31 +122,27 @@ func (e *Encoder) Response(b []byte, status int, reason string, length int64) []
 // Field adds a field to the head. Content-Length, or a Transfer-Encoding that ends
 // with "chunked", replaces the length with which the message began. The second is
 // left out if the body cannot be chunked.
-func (e *Encoder) Field(b []byte, name, value string) []byte {
-	if !e.allow(e.stage == writingHead, outOfOrder) || !e.allow(ValidToken(name) && ValidValue(value), badField) {
+func (e *Encoder) Field(b []byte, f Field) []byte {
+	if !e.allow(e.stage == writingHead, outOfOrder) {
 		return b
 	}
 	switch {
-	case sameName(name, "Content-Length"):
-		if length, ok := ParseLength(value); !e.frameBy(length, ok) {
+	case sameName(f.name, "Content-Length"):
+		if length, ok := ParseLength(f.value); !e.frameBy(length, ok) {
 			return b
 		}
-	case sameName(name, "Transfer-Encoding"):
-		if !e.frameBy(UnknownLength, endsInChunks(value)) || e.Framing() != ByChunks {
+	case sameName(f.name, "Transfer-Encoding"):
+		if !e.frameBy(UnknownLength, endsInChunks(f.value)) || e.Framing() != ByChunks {
 			return b
 		}
 	}
-	return appendField(b, name, value)
+	return f.appendTo(b)
 }
 
 func (e *Encoder) frameBy(length int64, valid bool) bool {
 	ok := e.allow(valid && !e.framed, badFraming)
 	e.left, e.framed = length, true
 	return ok
-}
-
-func appendField(b []byte, name, value string) []byte {
-	return append(append(append(append(b, name...), ": "...), value...), crlf...)
 }
 
 // Framing returns that of the message, by what its head has said so far. After one
@@ -194,11 +192,11 @@ func (e *Encoder) Frame(b []byte, size int64) (_ []byte, after string, err error
 }
 
 // Trailer adds a field after the body. It is left out unless the body is chunked.
-func (e *Encoder) Trailer(b []byte, name, value string) []byte {
-	frames := sameName(name, "Content-Length") || sameName(name, "Transfer-Encoding")
-	if e.allow(ValidToken(name) && ValidValue(value), badField) && e.allow(!frames, badFraming) {
+func (e *Encoder) Trailer(b []byte, f Field) []byte {
+	frames := sameName(f.name, "Content-Length") || sameName(f.name, "Transfer-Encoding")
+	if e.allow(!frames, badFraming) {
 		if b = e.endBody(b); e.stage != failed && e.Framing() == ByChunks {
-			b = appendField(b, name, value)
+			b = f.appendTo(b)
 		}
 	}
 	return b

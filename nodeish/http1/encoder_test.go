@@ -31,7 +31,11 @@ func (d draft) encode(e *http1.Encoder) (string, error) {
 		b = e.Response(b, d.status, d.reason, d.length)
 	}
 	for i := 0; i < len(d.fields); i += 2 {
-		b = e.Field(b, d.fields[i], d.fields[i+1])
+		f, err := http1.NewField(d.fields[i], d.fields[i+1])
+		if err != nil {
+			return string(b), err
+		}
+		b = e.Field(e.Field(b, f), http1.Field{})
 	}
 	b, err := e.EndHead(b)
 	for _, piece := range d.pieces {
@@ -41,7 +45,11 @@ func (d draft) encode(e *http1.Encoder) (string, error) {
 		}
 	}
 	for i := 0; i < len(d.trailer); i += 2 {
-		b = e.Trailer(b, d.trailer[i], d.trailer[i+1])
+		f, err := http1.NewField(d.trailer[i], d.trailer[i+1])
+		if err != nil {
+			return string(b), err
+		}
+		b = e.Trailer(b, f)
 	}
 	b, last := e.End(b)
 	return string(b), cmp.Or(err, last)
@@ -103,8 +111,8 @@ func TestWhatIsNotEncoded(t *testing.T) {
 
 func TestCallsOutOfOrder(t *testing.T) {
 	for i, misuse := range []func(e *http1.Encoder){
-		func(e *http1.Encoder) { e.Field(nil, "A", "b") },
-		func(e *http1.Encoder) { e.Trailer(nil, "A", "b") },
+		func(e *http1.Encoder) { e.Field(nil, http1.Field{}) },
+		func(e *http1.Encoder) { e.Trailer(nil, http1.Field{}) },
 		func(e *http1.Encoder) { e.Request(nil, "GET", "/", 0) },
 		func(e *http1.Encoder) { _, _ = e.EndHead(nil) },
 		func(e *http1.Encoder) { _, _, _ = e.Frame(nil, 0) },

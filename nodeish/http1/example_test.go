@@ -31,9 +31,13 @@ func ExampleDecoder() {
 }
 
 func ExampleEncoder() {
+	server, err := http1.NewField("Server", "tiny")
+	if err != nil {
+		log.Fatal(err)
+	}
 	var encoder http1.Encoder
 	b := encoder.Response(nil, 200, "OK", http1.UnknownLength)
-	b, err := encoder.EndHead(encoder.Field(b, "Server", "tiny"))
+	b, err = encoder.EndHead(encoder.Field(b, server))
 	if err != nil {
 		log.Fatal(err)
 	}

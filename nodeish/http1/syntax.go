@@ -2,6 +2,7 @@ package http1
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 )
 
@@ -59,7 +60,8 @@ func valueSpan(s string) int {
 		word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
 			uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
 		// Subtracting sets the high bit of a byte below a space, and adding that of DEL.
-		if ((word-' '*ones)|(word+ones))&^word&highBits != 0 {
+		if suspects := ((word - ' '*ones) | (word + ones)) &^ word & highBits; suspects != 0 {
+			rest = rest[bits.TrailingZeros64(suspects)/8:]
 			break
 		}
 	}

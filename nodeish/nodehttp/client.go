@@ -167,12 +167,12 @@ func (c *Client) newRequest(rawURL string, options RequestOptions) (*ClientReque
 		return nil, origin{}, fmt.Errorf("%w: the target has a space or a control character", ErrInvalidHead)
 	}
 	req := &ClientRequest{method: strings.ToUpper(method), target: target}
-	req.sender, req.header.fields = req, make(Header, 0, len(options.Header)+1)
+	req.sender, req.header.fields = req, make([]http1.Field, 0, len(options.Header)+1)
 	if !options.Header.Has("Host") {
-		req.header.add(Field{"Host", to.host})
+		req.header.add(to.host)
 	}
-	if to.authorization != "" && !options.Header.Has("Authorization") {
-		req.header.add(Field{"Authorization", to.authorization})
+	if to.authorization.Name() != "" && !options.Header.Has("Authorization") {
+		req.header.add(to.authorization)
 	}
 	err = req.header.merge(options.Header, false)
 	return req, origin{address: to.address, pipe: options.Pipe, secure: to.secure}, err

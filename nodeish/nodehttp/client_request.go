@@ -117,7 +117,7 @@ func (req *ClientRequest) appendHead(b []byte, length int64) []byte {
 	req.last = req.last || own.closes
 	if !own.connection && req.conn.pool.client.options.MaxIdlePerHost < 0 {
 		req.last = true
-		b = req.encoder.Field(b, "Connection", "close")
+		b = req.encoder.Field(b, connectionClose)
 	}
 	return b
 }

@@ -11,12 +11,14 @@ import (
 
 	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/uvgo-dev/uvgo/nodeish/http1"
 )
 
 // A destination is what a request takes from its URL.
 type destination struct {
 	address, target     string
-	host, authorization string // the values of those fields
+	host, authorization http1.Field // the second is zero without credentials
 	secure              bool
 }
 
@@ -64,10 +66,13 @@ func parseURL(rawURL string) (destination, error) {
 	}
 	to := destination{
 		address: u.Hostname() + ":" + cmp.Or(u.Port(), defaultPorts[u.Scheme()]),
-		target:  u.Pathname() + u.Search(), host: u.Host(), secure: u.Scheme() == "https",
+		target:  u.Pathname() + u.Search(), secure: u.Scheme() == "https",
 	}
+	// The parser and base64 leave no control character, so neither field can be refused.
+	to.host, _ = http1.NewField("Host", u.Host())
 	if u.Username() != "" || u.Password() != "" {
-		to.authorization = "Basic " + base64.StdEncoding.EncodeToString(unescape(u.Username()+":"+u.Password()))
+		credentials := unescape(u.Username() + ":" + u.Password())
+		to.authorization, _ = http1.NewField("Authorization", "Basic "+base64.StdEncoding.EncodeToString(credentials))
 	}
 	return to, nil
 }

@@ -21,7 +21,7 @@ func reading(rawURL string) string {
 	if err != nil {
 		return ""
 	}
-	return strings.TrimSpace(fmt.Sprint(to.address, " ", to.host, " ", to.target, " ", to.authorization))
+	return strings.TrimSpace(fmt.Sprint(to.address, " ", to.host.Value(), " ", to.target, " ", to.authorization.Value()))
 }
 
 var readings = map[string]string{

@@ -64,7 +64,7 @@ type exchange struct {
 	conn   *serverConn
 	req    Request
 	res    Response
-	fields [2]Field // the first that the response sets
+	fields [2]http1.Field // the first that the response sets
 	status uint16
 
 	reported       bool // the response's error, so that Async need not

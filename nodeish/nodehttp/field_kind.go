@@ -43,8 +43,8 @@ func kindOf(name string) fieldKind {
 	if name == "" {
 		return otherField
 	}
-	if known := &knownFields[candidates[len(name)&31][name[0]&31]]; name == known.name || sameName(name, known.name) {
-		return known.kind
+	if i := candidates[len(name)&31][name[0]&31]; i != 0 && sameName(name, knownFields[i].name) {
+		return knownFields[i].kind
 	}
 	return otherField
 }

@@ -18,10 +18,15 @@ func TestAFieldListActsLikeAHeaderAtAnyLength(t *testing.T) {
 		f := Field{fmt.Sprint([]string{"k", "K"}[random.IntN(2)], random.IntN(4*mostUnindexed)), fmt.Sprint(step)}
 		switch random.IntN(4 + step/1000%2*20) { // by turns it grows and shrinks
 		case 0, 1:
-			require.NoError(t, list.merge(Header{f}, false))
+			require.NoError(t, list.put(f.Name, f.Value, false))
 			model.Add(f.Name, f.Value)
 		case 2:
-			require.NoError(t, list.merge(Header{f}, true))
+			if step%2 == 0 {
+				require.NoError(t, list.put(f.Name, f.Value, true))
+			} else {
+				require.Error(t, list.merge(Header{f, {}}, true))
+				require.NoError(t, list.merge(Header{f}, true))
+			}
 			model.Set(f.Name, f.Value)
 		default:
 			list.remove("\u212a" + f.Name[1:])

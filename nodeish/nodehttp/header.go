@@ -20,7 +20,7 @@ type Field struct{ Name, Value string }
 type Header []Field
 
 // sameName compares lengths too, or else a Kelvin sign would match "k".
-func sameName(a, b string) bool { return len(a) == len(b) && strings.EqualFold(a, b) }
+func sameName(a, b string) bool { return len(a) == len(b) && (a == b || strings.EqualFold(a, b)) }
 
 func (h Header) index(name string) int {
 	for i := range h {
@@ -104,20 +104,22 @@ func headerOf(fields http1.Fields) Header {
 	return h
 }
 
-// check returns why f cannot be sent, or nil. A name that is invalid is not quoted,
-// as it may be a whole line with its value.
-func (f Field) check() (kind fieldKind, err error) {
-	switch kind = kindOf(f.Name); {
-	case !http1.ValidToken(f.Name):
-		err = fmt.Errorf("%w: a field's name is empty, or has a character that is not allowed", ErrInvalidHead)
-	case !http1.ValidValue(f.Value):
-		err = fmt.Errorf("%w: the value of %s has a control character", ErrInvalidHead, f.Name)
-	case kind == encodingField && !sameName(f.Value, "chunked"):
-		err = fmt.Errorf("%w: Transfer-Encoding is not chunked", ErrInvalidHead)
-	case kind == lengthField:
-		if _, ok := http1.ParseLength(f.Value); !ok {
+// checkField returns a field that can be sent, and its kind.
+func checkField(name, value string) (f http1.Field, kind fieldKind, err error) {
+	if f, err = http1.NewField(name, value); err != nil {
+		return f, kind, fmt.Errorf("%w: %w", ErrInvalidHead, err)
+	}
+	switch kind = kindOf(name); kind {
+	case encodingField:
+		if !sameName(value, "chunked") {
+			err = fmt.Errorf("%w: Transfer-Encoding is not chunked", ErrInvalidHead)
+		}
+	case lengthField:
+		if _, ok := http1.ParseLength(value); !ok {
 			err = fmt.Errorf("%w: Content-Length is not a number", ErrInvalidHead)
 		}
 	}
-	return kind, err
+	return f, kind, err
 }
+
+var connectionClose, _ = http1.NewField("Connection", "close") // it is valid

@@ -35,7 +35,7 @@ type outgoing struct {
 
 // outgoingExtras is what most messages do without.
 type outgoingExtras struct {
-	trailer Header
+	trailer []http1.Field
 	reason  string               // of a response
 	onAbort nodeish.Event[error] // likewise
 }
@@ -47,7 +47,7 @@ func (m *outgoing) needExtras() *outgoingExtras {
 	return m.extras
 }
 
-func (m *outgoing) trailer() Header {
+func (m *outgoing) trailer() []http1.Field {
 	if m.extras == nil {
 		return nil
 	}
@@ -75,16 +75,16 @@ func (m *outgoing) Header() Header { return m.header.header() }
 // SetHeader replaces every field of that name. It fails with [ErrInvalidHead] for
 // a character such as CR or LF, or for framing fields that conflict, and with
 // [ErrHeadersSent]. It then changes nothing.
-func (m *outgoing) SetHeader(name, value string) error { return m.merge(Header{{name, value}}, true) }
+func (m *outgoing) SetHeader(name, value string) error { return m.put(name, value, true) }
 
 // AddHeader is like SetHeader, but keeps the other fields of that name.
-func (m *outgoing) AddHeader(name, value string) error { return m.merge(Header{{name, value}}, false) }
+func (m *outgoing) AddHeader(name, value string) error { return m.put(name, value, false) }
 
-func (m *outgoing) merge(more Header, replacing bool) error {
+func (m *outgoing) put(name, value string, replacing bool) error {
 	if err := m.editable(); err != nil {
 		return err
 	}
-	return m.header.merge(more, replacing)
+	return m.header.put(name, value, replacing)
 }
 
 // RemoveHeader removes every field of that name, or fails with [ErrHeadersSent].
@@ -99,14 +99,15 @@ func (m *outgoing) RemoveHeader(name string) error {
 // AddTrailer adds a field to follow the body. As in Node it is dropped if the body
 // cannot be chunked, because Content-Length is set or the peer speaks HTTP/1.0.
 func (m *outgoing) AddTrailer(name, value string) error {
-	if kind, err := (Field{name, value}).check(); err != nil {
-		return err
-	} else if kind.frames() {
-		return fmt.Errorf("%w: %s cannot be a trailer", ErrInvalidHead, name)
-	}
-	err := m.writable()
-	if err == nil {
-		m.needExtras().trailer.Add(name, value)
+	f, kind, err := checkField(name, value)
+	switch {
+	case err != nil:
+	case kind.frames():
+		err = fmt.Errorf("%w: %s cannot be a trailer", ErrInvalidHead, name)
+	default:
+		if err = m.writable(); err == nil {
+			m.needExtras().trailer = append(m.trailer(), f)
+		}
 	}
 	return err
 }

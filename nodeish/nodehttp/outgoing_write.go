@@ -53,7 +53,7 @@ func (m *outgoing) encode(p []byte, last bool) (err error) {
 	}
 	if b = append(b, after...); last {
 		for _, f := range m.trailer() {
-			b = m.encoder.Trailer(b, f.Name, f.Value)
+			b = m.encoder.Trailer(b, f)
 		}
 		if b, err = m.encoder.End(b); err != nil {
 			return errShortBody // the trailers were checked when they were added
@@ -83,10 +83,7 @@ type ownFields struct{ date, connection, closes, keepAlive, expects bool }
 // appendFields appends the caller's fields.
 func (m *outgoing) appendFields(b []byte) (_ []byte, own ownFields) {
 	for _, f := range m.header.fields {
-		if f.isGap() {
-			continue
-		}
-		switch kindOf(f.Name) {
+		switch kindOf(f.Name()) {
 		case dateField:
 			own.date = true
 		case expectField:
@@ -95,9 +92,9 @@ func (m *outgoing) appendFields(b []byte) (_ []byte, own ownFields) {
 			own.keepAlive = true
 		case connectionField:
 			own.connection = true
-			own.closes = own.closes || http1.HasToken(f.Value, "close")
+			own.closes = own.closes || http1.HasToken(f.Value(), "close")
 		}
-		b = m.encoder.Field(b, f.Name, f.Value)
+		b = m.encoder.Field(b, f)
 	}
 	return b, own
 }

@@ -75,26 +75,27 @@ func (res *Response) WriteInformation(status int, header Header) error {
 	if status < 100 || status > 199 || status == http.StatusSwitchingProtocols {
 		return fmt.Errorf("%w: %d is not the status of an interim response", ErrInvalidHead, status)
 	}
-	invalid := new(fieldList).merge(header, false)
+	var list fieldList
+	invalid := list.merge(header, false)
 	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange().req.Proto == "HTTP/1.0" {
 		return err
 	}
-	res.socket.Write(bareHead(status, header))
+	res.socket.Write(bareHead(status, list.fields...))
 	if status == http.StatusContinue {
 		res.exchange().awaitsContinue = false
 	}
 	return nil
 }
 
-// bareHead returns a head that has no framing, and only the given fields. They must be valid.
-func bareHead(status int, header Header) []byte {
+// bareHead returns a head that has no framing, and only the given fields.
+func bareHead(status int, fields ...http1.Field) []byte {
 	var encoder http1.Encoder
 	encoder.ReplyTo(http.MethodHead, "HTTP/1.1")
 	b := encoder.Response(nil, status, standardReason(status), http1.UnknownLength)
-	for _, f := range header {
-		b = encoder.Field(b, f.Name, f.Value)
+	for _, f := range fields {
+		b = encoder.Field(b, f)
 	}
-	b, _ = encoder.EndHead(b)
+	b, _ = encoder.EndHead(b) // the callers have checked the status and the fields
 	return b
 }
 

@@ -127,6 +127,7 @@ func (s *Server) ServeSocket(socket *nodenet.Socket) {
 	c := &serverConn{server: s, socket: socket, peerEnded: socket.ReadableEnded()}
 	s.add(c)
 	socket.SetProtocol(c)
+	socket.Resume()
 	c.consume(nil, false)
 }
 

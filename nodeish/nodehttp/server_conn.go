@@ -124,12 +124,13 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 	if c.closing {
 		return
 	}
+	mayBePaused := c.input != nil
 	if c.input == nil {
 		c.input = c.server.takeInput()
 	}
 	var exchanges exchangeSource
 	c.consuming, c.input.pending = true, nil
-	for more := true; more && !c.closing && !c.socket.Destroyed(); {
+	for more := true; more && !c.closing; {
 		p, more = c.step(p, &exchanges)
 	}
 	c.consuming = false
@@ -149,7 +150,7 @@ func (c *serverConn) consume(p []byte, borrowed bool) {
 	}
 	if x := c.current; len(p) > 0 || x != nil && !x.req.Complete() && x.req.body.full {
 		c.socket.Pause()
-	} else {
+	} else if mayBePaused {
 		c.socket.Resume()
 	}
 	c.setTimer()
@@ -168,11 +169,14 @@ func (s *Server) takeInput() *input {
 func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, more bool) {
 	var err error
 	switch x := c.current; {
-	case x == nil && (len(p) == 0 || c.socket.NeedsDrain()):
+	case x == nil && (len(p) == 0 || c.socket.Destroyed() || c.socket.NeedsDrain()):
 		return p, false
 	case x == nil:
 		p, err = c.readHead(p, exchanges)
 	case !x.req.Complete() && len(p) > 0:
+		if c.socket.Destroyed() {
+			return p, false
+		}
 		p, err = x.req.body.feed(&c.input.decoder, p)
 	case !x.res.ended:
 		return p, false
@@ -311,7 +315,7 @@ func (c *serverConn) refuse(err error) {
 		status = http.StatusRequestTimeout
 	}
 	if (c.current == nil || !c.current.res.headSent) && !c.socket.WritableEnded() {
-		c.socket.Write(bareHead(status, Header{{"Connection", "close"}}))
+		c.socket.Write(bareHead(status, connectionClose))
 	}
 	c.linger(aborted(err))
 	c.server.reportClient(err)
