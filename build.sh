@@ -51,7 +51,7 @@ docs/install.md has the details.
 END
 }
 
-command='' host='' target='' prefix='' variant='' full='' cannot_link='' cmake_tools=() go_flags=() args=()
+command='' host='' target='' prefix='' variant='' full='' cannot_link='' cmake_tools=() go_flags=() needs=() args=()
 while (($#)); do
 	case $1 in
 	-h | --help) usage && exit ;;

@@ -1,8 +1,5 @@
 # Messages and scratch folders.
 
-# Tools that every checkout can share.
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/uvgo
-
 # Messages go to stderr: stdout belongs to the example, or to env's export lines.
 say() { printf 'uvgo: %s\n' "$*" >&2; }
 

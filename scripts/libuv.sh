@@ -6,7 +6,7 @@ prepare() {
 	select_target
 	select_folders
 	# One list, so that someone who is not root is given one command to run.
-	local tools=("${target_tools[@]}" "$@")
+	local tools=("${target_tools[@]}" "${needs[@]}" "$@")
 	if has apt-get; then
 		tools+=(cmake:cmake make:make)
 		[[ -e $src || $LIBUV_SRC ]] || tools+=(dpkg-source:dpkg-dev)

@@ -2,8 +2,16 @@
 
 # compile builds every package and type-checks every test, for the target.
 compile() {
-	prepare
+	prepare_every_module
 	in_each_module build_and_vet
+}
+
+# prepare_every_module is prepare, with the libraries that any module links.
+prepare_every_module() {
+	select_target
+	find_modules
+	add_needs libraries_of "${modules[@]}"
+	prepare "$@"
 }
 
 build_and_vet() {
@@ -18,7 +26,7 @@ build_and_vet() {
 # system alone; without, this one and Windows.
 lint() {
 	local also_windows=${target:-yes} failed=() golangci
-	prepare shellcheck:shellcheck
+	prepare_every_module shellcheck:shellcheck
 	golangci=$(golangci_prefix)/bin/golangci-lint
 
 	export GOGC=400 GOMEMLIMIT=2500MiB # The compiler and the linters spend much of their time collecting.
@@ -45,13 +53,14 @@ check() {
 # lint_go joins the modules in a workspace, because each run of golangci-lint analyses every
 # dependency anew. For another system it takes only the packages with a file that this one leaves out.
 lint_go() (
-	local template='{{.Dir}}' listed folder folders=()
+	local template='{{.Dir}}' listed folder folders=() kept=()
 	[[ $target == "$host" ]] || template='{{if .IgnoredGoFiles}}{{.Dir}}{{end}}'
 	cd "$root" || exit
 	find_modules
 	open_scratch "$home"
 	export GOWORK=$scratch/go.work
-	go work init "${modules[@]}" || exit
+	for folder in "${modules[@]}"; do is_left_out "$folder" || kept+=("$folder"); done
+	go work init "${kept[@]}" || exit
 	listed=$(GOOS=${host%/*} GOARCH=${host#*/} go list -e -tags buildtest -f "$template" work) || exit
 	while IFS= read -r folder; do folders+=("$folder"); done <<<"$listed"
 	"$golangci" run --config "$root/.golangci.yml" "${folders[@]}"
@@ -68,7 +77,7 @@ lint_scripts() {
 	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/{apidiff,pin-root,wine/exec}.sh)
 }
 
-# lint_c compiles cbridge's C as cgo would. Each other C file is a program for
+# lint_c compiles cbridge's C as cgo would. Each other C file is for
 # Linux, or for Windows if its name says so.
 lint_c() {
 	local compiler cgo_flags=() line status=0
@@ -84,6 +93,7 @@ lint_c() {
 	done < <(go -C "$root" list -f '{{join .CgoCFLAGS "\n"}}{{"\n"}}{{join .CFiles "\n"}}' ./internal/cbridge)
 
 	while IFS= read -r line; do
+		! is_left_out "$root/$(dirname "${line#./}")" || continue
 		case $GOOS:$line in
 		*:./internal/cbridge/* | linux:*_windows.c) ;;
 		linux:* | windows:*_windows.c) "${compiler[@]}" "$root/$line" || status=1 ;;

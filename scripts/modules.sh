@@ -16,9 +16,40 @@ find_modules() {
 	done < <(find_files go.mod)
 }
 
+# libraries_of MODULE prints, as entries for "need", the C libraries other than
+# libuv that the module links.
+libraries_of() {
+	case ${1#"$root"/} in
+	examples/curl) echo curl-config:libcurl4-openssl-dev ;;
+	examples/hiredis) echo /usr/include/hiredis/hiredis.h:libhiredis-dev ;;
+	esac
+}
+
+# peers_of MODULE prints, as entries for "need", the programs that the module's tests talk to.
+peers_of() {
+	case ${1#"$root"/} in
+	examples/hiredis) echo redis-server:redis-server ;;
+	examples/kv | bench) echo redis-server:redis-server redis-cli:redis-tools redis-benchmark:redis-tools ;;
+	esac
+}
+
+# is_left_out MODULE is true if the module links a library that the target lacks.
+is_left_out() { [[ $(libraries_of "$1") ]] && ! is_native_linux; }
+
+# add_needs libraries_of|peers_of MODULE... adds to $needs, the entries that prepare installs.
+add_needs() {
+	local module entries
+	is_native_linux || return 0
+	for module in "${@:2}"; do
+		read -ra entries <<<"$("$1" "$module")"
+		needs+=("${entries[@]}")
+	done
+}
+
 # has_packages MODULE is false for a module that has nothing to build for the target.
 has_packages() {
 	local packages
+	! is_left_out "$1" || return 1
 	packages=$(go -C "$1" list -e -find ./... 2>/dev/null) || return 0 # Let the real command report it.
 	[[ $packages ]]
 }

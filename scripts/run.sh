@@ -8,6 +8,9 @@ run_example() {
 	local dir=$root/examples/$name
 	[[ $name && $name != .* && -d $dir ]] || die "no example is named ${1:-tour}; there are:$(list_examples)"
 
+	select_target
+	! is_left_out "$dir" || die "$name links a library of this machine's, so build.sh builds it only on Linux, with no --target"
+	add_needs libraries_of "$dir"
 	prepare_to_run
 	local program
 	program=${prefix:-$root}/bin/${GOOS}_$GOARCH/$name$(go env GOEXE)
@@ -35,6 +38,7 @@ run_bench() {
 	select_target
 	[[ $target == "$host" ]] || die "bench runs only on this machine's own system: an emulator says nothing of speed"
 	PATH+=:/usr/sbin
+	add_needs peers_of "$root/bench"
 	prepare taskset:util-linux nginx:nginx
 	UVGO_NODE=${UVGO_NODE:-$(conda_package nodejs=26)/bin/node}
 	export UVGO_NODE

@@ -33,6 +33,9 @@ select_target() {
 	export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=1 CC
 }
 
+# is_native_linux is true if the distribution's packages serve the target.
+is_native_linux() { [[ $target == "$host" && $GOOS == linux ]]; }
+
 # cmake_system prints CMake's name for $GOOS.
 cmake_system() {
 	case $GOOS in

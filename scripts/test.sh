@@ -1,7 +1,16 @@
 # The test command.
 
 run_tests() {
+	local module status=0 patterns
 	split_test_args "$@"
+	select_target
+	find_modules
+	for module in "${modules[@]}"; do
+		select_patterns "$module"
+		((${#patterns[@]})) || continue
+		add_needs libraries_of "$module"
+		add_needs peers_of "$module"
+	done
 	prepare_to_run
 	if [[ $full ]]; then
 		export UVGO_FULL=1
@@ -11,11 +20,13 @@ run_tests() {
 	local word exec_flag=''
 	for word in "${emulator[@]}"; do exec_flag+="$(cgo_word "$word") "; done
 
-	local module status=0 patterns
-	find_modules
 	for module in "${modules[@]}"; do
 		select_patterns "$module"
 		((${#patterns[@]})) || continue
+		if is_left_out "$module"; then
+			say "leaving out ${module#"$root"/}, which links a library that is not here for $target"
+			continue
+		fi
 		go -C "$module" test "${go_flags[@]}" ${exec_flag:+-exec "$exec_flag"} "${patterns[@]}" "${test_flags[@]}" || status=1
 	done
 	if [[ $full && $target == "$host" && $# == 0 ]]; then

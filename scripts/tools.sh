@@ -1,5 +1,8 @@
 # Installs missing tools, or says how to.
 
+# Tools that every checkout can share.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/uvgo
+
 has() { command -v "$1" >/dev/null; }
 
 # need WHAT:PACKAGE... makes sure of each WHAT, a command or an absolute path,
@@ -8,9 +11,10 @@ need() {
 	local entry what missing=() packages=()
 	for entry; do
 		what=${entry%:*}
+		[[ " ${missing[*]} " != *" $what "* ]] || continue
 		if ! has "$what" && [[ $what != /* || ! -e $what ]]; then
 			missing+=("$what")
-			packages+=("${entry##*:}")
+			[[ " ${packages[*]} " == *" ${entry##*:} "* ]] || packages+=("${entry##*:}")
 		fi
 	done
 	((${#missing[@]})) || return 0
@@ -24,6 +28,18 @@ need() {
 	# One unreachable repository fails the update, yet the others may have the packages.
 	quietly "${apt[@]}" update || true
 	quietly "${apt[@]}" "${install[@]}" || die "could not install ${packages[*]}"
+	turn_off_services "${packages[@]}"
+}
+
+# turn_off_services PACKAGE... undoes what Debian does to a server that it has just
+# installed: it starts it, then and at each boot. Tests start servers of their own.
+turn_off_services() {
+	local package
+	for package; do
+		[[ $package == nginx || $package == redis-server ]] || continue
+		quietly invoke-rc.d "$package" stop || say "could not stop the service $package"
+		quietly update-rc.d "$package" disable || say "could not keep the service $package from starting at boot"
+	done
 }
 
 # need_build_test_tools installs what internal/buildtest uses.

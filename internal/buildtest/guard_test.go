@@ -52,6 +52,12 @@ func TestScriptNamesTheCure(t *testing.T) {
 			"", "no network", "could not install cmake",
 		},
 		{
+			"missing library and peers, not root",
+			sh.without(t, "curl-config", "redis-server").withPrograms(t, map[string]string{"id": "echo 1000"}),
+			"test", "redis-server", "--no-install-recommends redis-server libcurl4-openssl-dev\n",
+		},
+		{"example for another target", sh, "--target linux/arm64 run hiredis", "links a library of this machine's", "no --target"},
+		{
 			"missing micromamba", sh.without(t, "micromamba").with("XDG_CACHE_HOME=" + t.TempDir()),
 			"--target freebsd/amd64", "missing micromamba", "put it on PATH",
 		},
@@ -73,10 +79,19 @@ func TestScriptNamesTheCure(t *testing.T) {
 	}
 
 	t.Run("the system's library is the last resort", func(t *testing.T) {
-		r := sh.run(t, "./build.sh", "run", "probe")
+		r := sh.without(t, "curl-config", "redis-server").run(t, "./build.sh", "run", "probe")
 		assert.Contains(t, r.stderr, "using the system's library")
 		assert.Equal(t, "epoll", r.report(t).Backend)
 	})
+}
+
+func TestAnInstalledServerIsTurnedOff(t *testing.T) {
+	t.Parallel()
+	sh := newCheckout(t).without(t, "redis-server")
+	const record = `echo "${0##*/} $*" >>calls`
+	sh = sh.withPrograms(t, map[string]string{"id": "echo 0", "apt-get": record, "invoke-rc.d": record, "update-rc.d": record})
+	sh.with("LIBUV_SRC=nowhere").fail(t, "./build.sh", "test", "./examples/hiredis") // It stops just after installing.
+	assert.Regexp(t, `install .*redis-server\ninvoke-rc.d redis-server stop\nupdate-rc.d redis-server disable\n$`, readFile(t, sh.path("calls")))
 }
 
 // These stop someone who uses the go command and has never run build.sh.
