@@ -140,7 +140,7 @@ func (s *stream) Writable() bool { return s.open() && s.phase == streamConnected
 
 func (s *stream) notify(event cbridge.Event) {
 	if event.Kind == cbridge.EventConnection {
-		s.setup.onConnection(errorOf(event.Status))
+		s.connectionCame(errorOf(event.Status))
 		return
 	}
 	if event.Status < 0 {

@@ -52,6 +52,36 @@ func listen[S Stream](s *stream, backlog int, accept func() (S, error), f func(S
 	return nil
 }
 
+// SetAccepting with false pauses a listener, and with true lets it go on. Meanwhile
+// connections wait in the backlog, and the listener still keeps the loop alive. It
+// does nothing unless the handle is listening.
+func (t *TCP) SetAccepting(accepting bool) { t.setPaused(!accepting) }
+
+// SetAccepting is like [TCP.SetAccepting].
+func (p *Pipe) SetAccepting(accepting bool) { p.setPaused(!accepting) }
+
+func (s *stream) setPaused(paused bool) {
+	if !s.open() || !s.listening() || s.setup.paused == paused {
+		return
+	}
+	s.setup.paused = paused
+	s.setup.listener.SetPaused(paused)
+	for _, cause := range s.setup.putOff {
+		s.loop.completeLater(s.scope, s.connectionCame, cause)
+	}
+	s.setup.putOff = nil
+}
+
+func (s *stream) connectionCame(cause error) {
+	switch {
+	case !s.listening():
+	case s.setup.paused:
+		s.setup.putOff = append(s.setup.putOff, cause)
+	default:
+		s.setup.onConnection(cause)
+	}
+}
+
 // acceptInto moves the connection that waits at source into the new stream client, and
 // closes client if that fails.
 func (s *stream) acceptInto(client *stream, source cbridge.Listener) error {

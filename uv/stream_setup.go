@@ -18,6 +18,8 @@ type streamSetup struct {
 	listener cbridge.Listener
 	// onConnection accepts the waiting connection, or reports why there is none.
 	onConnection func(cause error)
+	paused       bool
+	putOff       []error // the events that came during a pause, as they do on Windows
 }
 
 type heldRequest struct {

@@ -27,5 +27,8 @@ func (l Listener) Accept(client Handle) int {
 // SetRef says whether the listener keeps the loop alive.
 func (l Listener) SetRef(ref bool) { C.uvgo_listener_set_ref(C.uintptr_t(l), cBool(ref)) }
 
+// SetPaused stops or restarts the events, except on Windows, where Accept can be put off instead.
+func (l Listener) SetPaused(paused bool) { C.uvgo_listener_set_paused(C.uintptr_t(l), cBool(paused)) }
+
 // Close comes just before the Close of the stream.
 func (l Listener) Close() { C.uvgo_listener_close(C.uintptr_t(l)) }

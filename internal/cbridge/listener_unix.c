@@ -26,6 +26,7 @@ typedef struct {
   int socket;
   int accepted;  // the connection that is being announced, or -1
   unsigned rest_ms;
+  int paused;
 } listener;
 
 // Returns a connection's descriptor, or an error code.
@@ -60,7 +61,7 @@ static void on_readable(uv_poll_t* poll, int status, int events) {
   (void)events;
   listener* l = poll->data;
   if (status < 0) start_rest(l);  // libuv has stopped the handle, and accept tells why
-  for (int taken = 0; taken < MOST_ACCEPTS_AT_ONCE && !uv_is_closing((uv_handle_t*)poll); taken++) {
+  for (int taken = 0; taken < MOST_ACCEPTS_AT_ONCE && !l->paused && !uv_is_closing((uv_handle_t*)poll); taken++) {
     int result = take_connection(l->socket);
     if (result < 0) {
       // Linux says EMFILE even if nobody waits, so only the first try counts.
@@ -110,6 +111,19 @@ void uvgo_listener_set_ref(uintptr_t address, int ref) {
   listener* l = (listener*)address;
   uvgo_set_ref((uintptr_t)&l->poll, ref);
   uvgo_set_ref((uintptr_t)&l->rest, ref);
+}
+
+// A pause is a rest without end, so that the listener still keeps the loop alive.
+void uvgo_listener_set_paused(uintptr_t address, int paused) {
+  listener* l = (listener*)address;
+  l->paused = paused;
+  if (paused) {
+    uv_poll_stop(&l->poll);
+    uv_timer_start(&l->rest, on_rested, UINT64_MAX, 0);
+  } else {
+    uv_timer_stop(&l->rest);
+    on_rested(&l->rest);
+  }
 }
 
 // Whichever of the two handles closes last frees them both.

@@ -18,4 +18,9 @@ int uvgo_accept(uintptr_t listener, uintptr_t client) {
 
 void uvgo_listener_set_ref(uintptr_t listener, int ref) { uvgo_set_ref(listener, ref); }
 
+void uvgo_listener_set_paused(uintptr_t listener, int paused) {
+  (void)listener;
+  (void)paused;
+}
+
 void uvgo_listener_close(uintptr_t listener) { (void)listener; }

@@ -312,6 +312,15 @@ func (s *Server) closeIfDrained() {
 	})
 }
 
+// SetAccepting with false pauses a server that is listening, and with true lets it go
+// on. Meanwhile connections wait in the backlog. It does nothing to a listener that
+// lacks the method, such as one that a cluster's workers share.
+func (s *Server) SetAccepting(accepting bool) {
+	if listener, ok := s.listener.(interface{ SetAccepting(bool) }); ok {
+		listener.SetAccepting(accepting)
+	}
+}
+
 // Listening reports whether the server has a listener.
 func (s *Server) Listening() bool { return !s.rt.Closed() && s.listener != nil }
 

@@ -20,6 +20,31 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
+func TestAPausedServerLeavesConnectionsWaiting(t *testing.T) {
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		var server *nodenet.Server
+		accepted := 0
+		server = nodenet.NewServer(rt, nodenet.ServerOptions{}, func(s *nodenet.Socket) {
+			accepted++
+			server.SetAccepting(false)
+			s.Destroy(nil)
+		})
+		defer server.Close()
+		uvtest.Must(server.Listen("127.0.0.1:0").Await())
+		server.SetAccepting(false)
+		for range 4 {
+			defer uvtest.Must(nodenet.Connect(rt, server.Addr().String(), nodenet.ConnectOptions{}).Await()).Destroy(nil)
+		}
+		for want := range 3 {
+			uvtest.Must(rt.Sleep(0).Await())
+			assert.Equal(t, want, accepted)
+			for server.SetAccepting(true); accepted == want; {
+				uvtest.Must(rt.Sleep(0).Await())
+			}
+		}
+	})
+}
+
 func TestPipeServer(t *testing.T) {
 	path := filepath.Join(uvtest.TempDir(t), "a ü")
 	if runtime.GOOS == "windows" {
