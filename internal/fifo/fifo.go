@@ -2,6 +2,8 @@
 // a wait that is cancelled must be.
 package fifo
 
+import "iter"
+
 // A Queue holds items in the order pushed. The zero value is empty.
 type Queue[T any] struct {
 	first *Item[T] // of a ring
@@ -29,6 +31,33 @@ func (q *Queue[T]) Push(value T) *Item[T] {
 		item.prev.next, item.next.prev = item, item
 	}
 	return item
+}
+
+// PushFront adds value ahead of the others.
+func (q *Queue[T]) PushFront(value T) *Item[T] {
+	q.first = q.Push(value)
+	return q.first
+}
+
+// After returns the item behind one of q's, or nil if that is the last or has left.
+func (q *Queue[T]) After(item *Item[T]) *Item[T] {
+	if item.next == q.first {
+		return nil
+	}
+	return item.next
+}
+
+// All yields the values in order. The loop may remove the item that it is at, and no other.
+func (q *Queue[T]) All() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for item := q.first; item != nil; {
+			next := q.After(item)
+			if !yield(item.Value) {
+				return
+			}
+			item = next
+		}
+	}
 }
 
 // Pop removes the oldest item and returns its value. The queue must not be empty.

@@ -14,7 +14,7 @@ func TestQueueAgreesWithASlice(t *testing.T) {
 	var items []*Item[int]
 	var want []int
 	for range 5000 {
-		switch choice := random.IntN(4); {
+		switch choice := random.IntN(5); {
 		case choice == 0 && len(want) > 0:
 			require.Equal(t, want[0], q.First().Value)
 			require.Equal(t, want[0], q.Pop())
@@ -26,7 +26,11 @@ func TestQueueAgreesWithASlice(t *testing.T) {
 		case choice == 2:
 			want = append(want, len(items))
 			items = append(items, q.Push(len(items)))
+		case choice == 3 && len(want) < 9:
+			want = slices.Insert(want, 0, len(items))
+			items = append(items, q.PushFront(len(items)))
 		}
+		require.True(t, slices.Equal(want, slices.Collect(q.All())))
 		require.Equal(t, len(want) == 0, q.Empty())
 	}
 }

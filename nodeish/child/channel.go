@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -28,44 +28,57 @@ type Message[T any] struct {
 type Channel[S, R any] struct {
 	rt    *nodeish.Runtime
 	ctx   context.Context // of its listeners, whoever restarts reading
-	pipe  pipeChannel
+	pipe  *uv.Pipe
 	ended func()
 
 	partial          frame
 	inbox            []frame
 	inboxSize        int
-	receivers        []*nodeish.Operation[Message[R]]
+	inboxLimit       int // reading stops here, unless something wants the messages
+	deliveries       int // ticks that are on their way
+	receivers        fifo.Queue[*nodeish.Operation[Message[R]]]
 	unsent           int // writes that have yet to complete
 	reading, closing bool
 	dropping         bool // Disconnect has been called
+	closed           bool
+	explicitRef      bool // Ref or Unref has been called
 
 	onMessage    nodeish.Event[Message[R]]
 	onError      nodeish.Event[error]
 	onDisconnect nodeish.Event[nodeish.Void]
 }
 
-// pipeChannel is the part of a channel that its process sees.
-type pipeChannel struct {
-	*uv.Pipe
-	explicit bool // Ref or Unref has been called
-	ended    bool
+// parentsEnd is a channel as its process sees it.
+type parentsEnd interface {
+	setRef(referenced bool)
+	readToEnd()
+	close()
+	hasEnded() bool
 }
 
-func (p *pipeChannel) setRef(referenced bool) {
-	p.refIf(referenced)
-	p.explicit = true
+func (c *Channel[S, R]) hasEnded() bool { return c.closed }
+
+// readToEnd makes room for what an exited child has left in the pipe.
+func (c *Channel[S, R]) readToEnd() {
+	c.inboxLimit = c.inboxSize + mostKept
+	c.demandChanged()
 }
 
-func (p *pipeChannel) refIf(referenced bool) {
+func (c *Channel[S, R]) setRef(referenced bool) {
+	c.refIf(referenced)
+	c.explicitRef = true
+}
+
+func (c *Channel[S, R]) refIf(referenced bool) {
 	if referenced {
-		p.Ref()
+		c.pipe.Ref()
 	} else {
-		p.Unref()
+		c.pipe.Unref()
 	}
 }
 
 func newChannel[S, R any](rt *nodeish.Runtime, pipe *uv.Pipe, ended func()) *Channel[S, R] {
-	c := &Channel[S, R]{rt: rt, ctx: rt.Context(), pipe: pipeChannel{Pipe: pipe}, ended: ended}
+	c := &Channel[S, R]{rt: rt, ctx: rt.Context(), pipe: pipe, ended: ended, inboxLimit: mostKept}
 	c.demandChanged()
 	return c
 }
@@ -126,7 +139,7 @@ func meansGone(err error) bool {
 
 func (c *Channel[S, R]) received(p []byte, err error) {
 	for len(p) > 0 && err == nil {
-		p, err = c.partial.fill(p, c.pipe.Pipe)
+		p, err = c.partial.fill(p, c.pipe)
 		switch {
 		case err != nil || !c.partial.complete():
 		case c.dropping:
@@ -134,12 +147,12 @@ func (c *Channel[S, R]) received(p []byte, err error) {
 		default:
 			c.inbox, c.inboxSize = append(c.inbox, c.partial), c.inboxSize+len(c.partial.bytes)
 			c.partial = frame{}
-			c.rt.NextTick(c.deliver)
+			c.deliverSoon(1)
 		}
 	}
 	if err != nil {
 		c.broke(err)
-	} else if c.inboxSize >= mostKept && !c.wanted() {
+	} else if c.inboxSize >= c.inboxLimit && !c.wanted() {
 		c.reading = false
 		c.pipe.ReadStop()
 	}
@@ -152,20 +165,28 @@ func (c *Channel[S, R]) broke(err error) {
 	}
 }
 
-func (c *Channel[S, R]) wanted() bool { return c.onMessage.Len()+len(c.receivers) > 0 }
+func (c *Channel[S, R]) wanted() bool { return c.onMessage.Len() > 0 || !c.receivers.Empty() }
+
+// deliveryBatch is how many waiting messages get their ticks at once. Those ticks are
+// wasted if the listener leaves after one message.
+const deliveryBatch = 32
 
 // deliver hands out one message. As in Node, each has a tick of its own.
 func (c *Channel[S, R]) deliver() {
+	c.deliveries--
 	if len(c.inbox) == 0 || !c.wanted() {
 		return
 	}
 	next := c.inbox[0]
 	c.inbox[0], c.inbox, c.inboxSize = frame{}, c.inbox[1:], c.inboxSize-len(next.bytes)
 	defer c.demandChanged()
+	if c.deliveries == 0 && c.onMessage.Len() > 0 {
+		c.deliverSoon(deliveryBatch)
+	}
 	var m Message[R]
 	if err := json.Unmarshal(next.body(), &m.Value); err != nil {
 		next.discard()
-		c.rt.NextTick(c.deliver)
+		c.deliverSoon(1)
 		c.emitError(fmt.Errorf("child: decode a message: %w", err))
 		return
 	}
@@ -174,25 +195,21 @@ func (c *Channel[S, R]) deliver() {
 	} else {
 		c.emitError(fmt.Errorf("child: a message's handle was lost: %w", next.lost))
 	}
-	if len(c.receivers) > 0 {
-		c.receivers[0].Settle(m, nil)
-		c.receivers = c.receivers[1:]
+	if !c.receivers.Empty() {
+		c.receivers.Pop().Settle(m, nil)
 	}
 	c.onMessage.Emit(m)
 }
 
 // demandChanged brings reading and the loop's life into line with who is waiting.
 func (c *Channel[S, R]) demandChanged() {
-	if c.pipe.ended && len(c.inbox) == 0 {
-		for _, op := range c.receivers {
-			op.Settle(Message[R]{}, io.EOF)
-		}
-		c.receivers = nil
+	for c.closed && len(c.inbox) == 0 && !c.receivers.Empty() {
+		c.receivers.Pop().Settle(Message[R]{}, io.EOF)
 	}
-	if !c.pipe.explicit {
-		c.pipe.refIf(c.wanted() || c.onDisconnect.Len() > 0)
+	if !c.explicitRef {
+		c.refIf(c.wanted() || c.onDisconnect.Len() > 0)
 	}
-	if !c.reading && c.inboxSize < mostKept && c.pipe.Readable() {
+	if !c.reading && c.inboxSize < c.inboxLimit && c.pipe.Readable() {
 		c.reading = true
 		c.rt.RunWith(c.ctx, c.read)
 	}
@@ -210,9 +227,9 @@ func (c *Channel[S, R]) read() {
 func (c *Channel[S, R]) Receive() *nodeish.Promise[Message[R]] {
 	op := nodeish.NewOperation[Message[R]](c.rt)
 	if op.Pending() {
-		c.receivers = append(c.receivers, op)
+		place := c.receivers.Push(op)
 		op.OnCancel(func() {
-			c.receivers = slices.DeleteFunc(c.receivers, func(other *nodeish.Operation[Message[R]]) bool { return other == op })
+			c.receivers.Remove(place)
 			c.demandChanged()
 		})
 		c.deliverSoon(1)
@@ -221,9 +238,11 @@ func (c *Channel[S, R]) Receive() *nodeish.Promise[Message[R]] {
 	return op.Promise()
 }
 
+// deliverSoon never has more ticks on their way than there are messages.
 func (c *Channel[S, R]) deliverSoon(most int) {
 	c.rt.RunWith(c.ctx, func() {
-		for range min(most, len(c.inbox)) {
+		for range min(most, len(c.inbox)-c.deliveries) {
+			c.deliveries++
 			c.rt.NextTick(c.deliver)
 		}
 	})
@@ -256,7 +275,7 @@ func (c *Channel[S, R]) close() {
 	c.closing = true
 	c.partial.discard()
 	c.pipe.Close(func() {
-		c.pipe.ended = true
+		c.closed = true
 		c.demandChanged()
 		defer c.ended()
 		c.onDisconnect.Emit(nodeish.Void{})
@@ -265,15 +284,15 @@ func (c *Channel[S, R]) close() {
 
 // Ref makes the channel keep the loop alive until it is disconnected, as a
 // parent's end does at first.
-func (c *Channel[S, R]) Ref() { c.pipe.setRef(true) }
+func (c *Channel[S, R]) Ref() { c.setRef(true) }
 
 // Unref lets the loop end although the channel is connected and has listeners.
-func (c *Channel[S, R]) Unref() { c.pipe.setRef(false) }
+func (c *Channel[S, R]) Unref() { c.setRef(false) }
 
 // OnMessage calls f with each message, those that have been waiting too.
 func (c *Channel[S, R]) OnMessage(f func(Message[R])) (remove func()) {
 	remove = c.tracked(c.onMessage.On(c.rt, f))
-	c.deliverSoon(len(c.inbox))
+	c.deliverSoon(deliveryBatch)
 	return remove
 }
 
@@ -292,8 +311,8 @@ func (c *Channel[S, R]) tracked(remove func()) func() {
 }
 
 // OnError calls f when a message does not decode as an R, and is skipped; when its
-// handle is lost for want of descriptors, and it comes without; or when reading
-// fails, which disconnects. With no listener the error is uncaught.
+// handle is lost for want of descriptors ([uv.EMFILE]), and it comes without; or when
+// reading fails, which disconnects. With no listener the error is uncaught.
 func (c *Channel[S, R]) OnError(f func(err error)) (remove func()) {
 	return c.onError.On(c.rt, f)
 }

@@ -73,7 +73,7 @@ func Fork[S, R any](rt *nodeish.Runtime, role string, args []string, options Opt
 		return nil, nil, err
 	}
 	c := newChannel[S, R](rt, p.handle.Pipe(fd), p.closeIfDone)
-	p.channel = &c.pipe
+	p.channel = c
 	c.Ref()
 	return p, c, nil
 }

@@ -38,6 +38,13 @@ var roles = map[string]func(rt *nodeish.Runtime){
 			c.Send(word)
 		}
 	},
+	"large": func(rt *nodeish.Runtime) { parent(rt).Send(strings.Repeat("x", 5<<20)) },
+	"count": func(rt *nodeish.Runtime) {
+		c, count := parent(rt), 0
+		c.Send("never read").OnSettled(func(nodeish.Void, error) {})
+		c.OnMessage(func(child.Message[any]) { count++ })
+		c.OnDisconnect(func() { os.Exit(count) })
+	},
 	"mixed": func(rt *nodeish.Runtime) {
 		c := parent(rt)
 		c.Send(1)
@@ -106,7 +113,8 @@ func TestMessagesKeepTheirOrderAndType(t *testing.T) {
 func TestMessagesOutlastTheChild(t *testing.T) {
 	skipUnlessForks(t)
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
-		p, c := fork[any, string](rt, "say", "a", "b", "c")
+		words := strings.Fields("a" + strings.Repeat(" b c", 50))
+		p, c := fork[any, string](rt, "say", words...)
 		// This context ends on the loop, so no message can come ahead of the cancellation.
 		var cancelled *nodeish.Promise[child.Message[string]]
 		nodeish.Timeout(rt, time.Minute, func() (nodeish.Void, error) {
@@ -119,7 +127,7 @@ func TestMessagesOutlastTheChild(t *testing.T) {
 		var rest []string
 		c.OnMessage(func(m child.Message[string]) { rest = append(rest, m.Value) })
 		await(rt.Sleep(0))
-		assert.Equal(t, []string{"b", "c"}, rest)
+		assert.Equal(t, words[1:], rest)
 		assert.ErrorIs(t, nodetrace.Reason(c.Receive()), io.EOF)
 	})
 }
@@ -143,6 +151,27 @@ func TestUnreadMessagesBeyondTheBufferAreKept(t *testing.T) {
 		for range 12 {
 			require.Len(t, await(c.Receive()).Value, len(text))
 		}
+	})
+}
+
+func TestCloseFollowsAFullInbox(t *testing.T) {
+	skipMegabytesIfShort(t)
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		p, c := fork[any, string](rt, "large")
+		await(p.Wait())
+		assert.Len(t, await(c.Receive()).Value, 5<<20)
+	})
+}
+
+func TestDisconnectSendsWhatIsQueued(t *testing.T) {
+	skipUnlessForks(t)
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		p, c := fork[string, any](rt, "count")
+		for range 100 {
+			c.Send(strings.Repeat("x", 8<<10))
+		}
+		c.Disconnect()
+		assert.Equal(t, 100, await(p.Wait()).Code)
 	})
 }
 

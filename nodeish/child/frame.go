@@ -52,7 +52,7 @@ func (f *frame) fill(p []byte, pipe *uv.Pipe) (rest []byte, err error) {
 		switch p[0] {
 		case markPlain:
 		case markHandle: // now, or a frame whose handle was lost could take the next one's
-			f.handle, f.lost = pipe.ReceiveHandle()
+			f.handle, f.lost = receiveHandle(pipe)
 		default:
 			return nil, errNotAFrame
 		}
@@ -63,6 +63,16 @@ func (f *frame) fill(p []byte, pipe *uv.Pipe) (rest []byte, err error) {
 		return nil, errNotAFrame
 	}
 	return p[n:], nil
+}
+
+// receiveHandle takes a handle that is known to have been sent. The system drops one
+// only for want of a descriptor, and there may be room again by now.
+func receiveHandle(pipe *uv.Pipe) (uv.Handle, error) {
+	handle, err := pipe.ReceiveHandle()
+	if errors.Is(err, uv.EAGAIN) && !errors.Is(err, uv.EMFILE) {
+		err = fmt.Errorf("%w: %w", err, uv.EMFILE)
+	}
+	return handle, err
 }
 
 func (f *frame) discard() {

@@ -54,6 +54,18 @@ var programs = map[string]func(args []string){
 			uvtest.Must(child.Spawn(rt, play("cat"), child.Options{Stdio: stdio, Detached: true})).Unref()
 		})
 	},
+	// abandon leaves all its pipes to a process that lasts as long as its input, and stays
+	// itself if it has an argument.
+	"abandon": func(args []string) {
+		signal.Ignore(syscall.SIGTERM)
+		onLoop(func(rt *nodeish.Runtime) {
+			stdio := append(child.Inherit(), uv.StdioFrom(uvtest.Must(uv.InheritedDescriptor(3))))
+			uvtest.Must(child.Spawn(rt, play("wait"), child.Options{Stdio: stdio, Detached: true})).Unref()
+		})
+		if len(args) > 0 {
+			uvtest.Must(io.Copy(io.Discard, os.Stdin))
+		}
+	},
 	"forked": func([]string) { fmt.Print(child.Forked("echo"), child.Forked("grandparent")) },
 }
 

@@ -3,12 +3,17 @@ package child
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/uv"
 )
+
+// DefaultGracePeriod is how long a child has to end after its kill signal.
+const DefaultGracePeriod = 3 * time.Second
 
 // Options say how a child is started. The zero value has Node's defaults.
 type Options struct {
@@ -27,6 +32,10 @@ type Options struct {
 	Shell bool
 	// KillSignal ends the child when its context does. Nil means SIGTERM.
 	KillSignal os.Signal
+	// GracePeriod counts from the end of the context, or from a failure of [Run]. After
+	// it the child gets SIGKILL, and pipes that other processes still hold open are
+	// closed. Zero means [DefaultGracePeriod], and a negative one waits without limit.
+	GracePeriod time.Duration
 	// UID and GID, if not nil, are the user and group to run as, on Unix.
 	UID, GID *uint32
 	// Detached gives the child a session of its own, or on Windows lets it outlive
@@ -49,6 +58,11 @@ func (o *Options) killSignal() os.Signal {
 		return syscall.SIGTERM
 	}
 	return o.KillSignal
+}
+
+func (o *Options) gracePeriod() time.Duration {
+	const longest = math.MaxInt32 * time.Millisecond // that a timer takes
+	return min(cmp.Or(o.GracePeriod, DefaultGracePeriod), longest)
 }
 
 func (o *Options) native(args []string) (uv.ProcessOptions, error) {

@@ -64,17 +64,21 @@ func (o *output) received(p []byte, err error) {
 			o.pipe.ReadStop()
 		}
 	case errors.Is(err, io.EOF):
-		o.feed.End()
-		if o.ReadableLength() == 0 && !o.Paused() {
-			o.Resume() // there is nothing to lose, and the end needs a consumer
-		}
-		o.pipe.Close(func() {
-			o.pipeClosed = true
-			o.changed()
-		})
+		o.end()
 	default:
 		o.feed.Fail(err)
 	}
+}
+
+func (o *output) end() {
+	o.feed.End()
+	if o.ReadableLength() == 0 && !o.Paused() {
+		o.Resume() // there is nothing to lose, and the end needs a consumer
+	}
+	o.pipe.Close(func() {
+		o.pipeClosed = true
+		o.changed()
+	})
 }
 
 // done does not wait for bytes that nobody is taking: they stay readable.

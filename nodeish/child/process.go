@@ -9,10 +9,12 @@ package child
 
 import (
 	"context"
-	"errors"
 	"os"
+	"runtime"
 	"slices"
+	"time"
 
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
@@ -22,18 +24,24 @@ import (
 // A Process is a child process. Its exit event says that it has ended, and its
 // close event that its output has too. It needs no closing.
 type Process struct {
-	rt         *nodeish.Runtime
-	handle     *uv.Process
-	killSignal os.Signal
-	unwatch    func()
+	rt      *nodeish.Runtime
+	ctx     context.Context
+	handle  *uv.Process
+	unwatch func()
+
+	killSignal         os.Signal
+	gracePeriod        time.Duration
+	graceTimer         *nodeish.Timer
+	deadline           time.Time // of the grace period, or zero
+	aborted, graceOver bool
 
 	sockets []*nodenet.Socket // by descriptor
 	outputs [3]*output        // likewise
-	channel *pipeChannel      // nil unless forked
+	channel parentsEnd        // nil unless forked
 
 	status         uv.ExitStatus
 	exited, closed bool
-	waiters        []*nodeish.Operation[uv.ExitStatus]
+	waiters        fifo.Queue[*nodeish.Operation[uv.ExitStatus]]
 
 	onExit, onClose nodeish.Event[uv.ExitStatus]
 }
@@ -41,8 +49,9 @@ type Process struct {
 // Spawn starts the program args[0], with the other args as its arguments. A name
 // without a separator is looked up in PATH. If Spawn fails there is no child.
 //
-// The child gets [Options.KillSignal] when the current context ends. Otherwise
-// the end of the runtime leaves it running, as in Node.
+// The child gets [Options.KillSignal] when the current context ends, and SIGKILL
+// after [Options.GracePeriod]. A runtime that ends in between waits for that.
+// Otherwise the end of the runtime leaves the child running, as in Node.
 func Spawn(rt *nodeish.Runtime, args []string, options Options) (*Process, error) {
 	if options.Stdio == nil {
 		options.Stdio = []uv.Stdio{uv.StdioInput(), uv.StdioOutput(), uv.StdioOutput()}
@@ -60,7 +69,10 @@ func spawn(rt *nodeish.Runtime, args []string, options *Options, descriptors int
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{rt: rt, killSignal: options.killSignal(), sockets: make([]*nodenet.Socket, descriptors)}
+	p := &Process{
+		rt: rt, ctx: ctx, killSignal: options.killSignal(), gracePeriod: options.gracePeriod(),
+		sockets: make([]*nodenet.Socket, descriptors),
+	}
 	if p.handle, err = uv.Spawn(rt.Loop(), native, p.exit); err != nil {
 		return nil, err
 	}
@@ -73,48 +85,43 @@ func spawn(rt *nodeish.Runtime, args []string, options *Options, descriptors int
 			p.sockets[fd] = nodenet.NewSocket(rt, pipe, nodenet.SocketOptions{})
 		}
 	}
-	p.watch(ctx)
+	p.watch()
 	return p, nil
-}
-
-func (p *Process) watch(ctx context.Context) {
-	ended := p.rt.OnContextDone(ctx, p.abort)
-	exiting := p.rt.OnExit(func(int) { // the end of Run's own context shows only here
-		if ctx.Err() != nil {
-			p.abort()
-		}
-	})
-	p.unwatch = func() {
-		ended()
-		exiting()
-	}
-}
-
-func (p *Process) abort() {
-	if err := p.Kill(nil); err != nil && !errors.Is(err, uv.ESRCH) {
-		_ = p.Kill(os.Kill) // the signal was one that this system cannot send
-	}
 }
 
 func (p *Process) exit(status uv.ExitStatus) {
 	p.status, p.exited = status, true
-	p.unwatch()
 	p.handle.Close(nil)
 	if stdin := p.Stdin(); stdin != nil {
-		stdin.Destroy(nil)
+		stdin.Destroy(p.lostInput())
 	}
 	for _, o := range p.outputs {
 		if o != nil {
 			o.readToEnd()
 		}
 	}
+	if p.channel != nil {
+		p.channel.readToEnd()
+	}
+	if p.graceOver {
+		p.hangUp()
+	}
 	defer p.closeIfDone()
 	p.onExit.Emit(status)
 }
 
+// lostInput gives an error for writes that the child's exit has overtaken. Windows
+// counts a write as queued until its callback, although the child may have read it.
+func (p *Process) lostInput() error {
+	if p.aborted || runtime.GOOS == "windows" || p.handle.Pipe(0).WriteQueueSize() == 0 {
+		return nil
+	}
+	return &uv.OpError{Op: "write to", Subject: "a child that has exited", Err: uv.EPIPE}
+}
+
 func (p *Process) done() bool {
 	busy := func(o *output) bool { return o != nil && !o.done() }
-	return p.exited && (p.channel == nil || p.channel.ended) && !slices.ContainsFunc(p.outputs[:], busy)
+	return p.exited && (p.channel == nil || p.channel.hasEnded()) && !slices.ContainsFunc(p.outputs[:], busy)
 }
 
 func (p *Process) closeIfDone() {
@@ -132,10 +139,13 @@ func (p *Process) close() {
 		return
 	}
 	p.closed = true
-	for _, op := range p.waiters {
-		op.Settle(p.status, nil)
+	p.unwatch()
+	if len(p.sockets) <= len(p.outputs) { // the close event does not wait for further pipes
+		p.graceTimer.Clear()
 	}
-	p.waiters = nil
+	for !p.waiters.Empty() {
+		p.waiters.Pop().Settle(p.status, nil)
+	}
 	p.onClose.Emit(p.status)
 }
 
@@ -146,8 +156,8 @@ func (p *Process) owned() bool { return !p.rt.Closed() }
 func (p *Process) PID() int { return p.handle.PID() }
 
 // Stdin returns the child's input, or nil if that is not a pipe. It is destroyed
-// when the child exits. As in Node, a write to a child that has closed its input
-// is an error that needs handling.
+// when the child exits. As in Node, a write to a child that has closed its input, or
+// that exits first, is an error that needs handling.
 func (p *Process) Stdin() stream.Writable {
 	if socket := p.Pipe(0); socket != nil {
 		return socket
@@ -192,7 +202,8 @@ func (p *Process) Wait() *nodeish.Promise[uv.ExitStatus] {
 	if p.closed {
 		op.Settle(p.status, nil)
 	} else if op.Pending() {
-		p.waiters = append(p.waiters, op)
+		place := p.waiters.Push(op)
+		op.OnCancel(func() { p.waiters.Remove(place) })
 	}
 	return op.Promise()
 }
@@ -222,7 +233,7 @@ func (p *Process) OnExit(f func(uv.ExitStatus)) (remove func()) {
 
 // OnClose calls f after the exit event, once all output and messages have
 // arrived. It waits for an output stream that is paused, and for other processes
-// that have inherited the child's output.
+// that have inherited the child's output, but see [Options.GracePeriod].
 func (p *Process) OnClose(f func(uv.ExitStatus)) (remove func()) {
 	return p.onClose.On(p.rt, f)
 }

@@ -52,8 +52,8 @@ func (e *RunError) Unwrap() error { return e.Err }
 
 // Run runs a program as [Spawn] does, and returns a promise for its output
 // (execFile, or with [Options.Shell], exec). It rejects with a [*RunError] unless
-// the child exits with code 0. A child that passes MaxOutput is killed, and so is
-// one whose context ends: use [nodeish.Timeout] for a time limit.
+// the child exits with code 0. A child that passes MaxOutput is ended as [Spawn]
+// describes, and so is one whose context ends: use [nodeish.Timeout] for a time limit.
 func Run(rt *nodeish.Runtime, args []string, options RunOptions) *nodeish.Promise[Output] {
 	op := nodeish.NewOperation[Output](rt)
 	if !op.Pending() {
