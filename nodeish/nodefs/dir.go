@@ -87,9 +87,9 @@ func split(path string) (parent, base string) {
 }
 
 // RemoveAll removes path and everything in it (fs.rm with recursive and force). It
-// succeeds if there is no such path, removes links without following them, and
-// stops at the first failure. It refuses a root, and a path that ends in "." or
-// "..", with [uv.EINVAL].
+// succeeds if there is no such path, and removes links without following them. After
+// a failure it removes what else it can, and rejects with the first. It refuses a
+// root, and a path that ends in "." or "..", with [uv.EINVAL].
 //
 // Like Node's, it goes by name, so do not use it on a tree in which somebody
 // untrusted can swap a directory for a link meanwhile.
@@ -120,9 +120,13 @@ func removeAll(rt *nodeish.Runtime, path string) error {
 		return ignoreMissing(err)
 	}
 	for _, entry := range entries {
-		if err := removeAll(rt, path+separator+entry.Name()); err != nil {
-			return err
+		err = cmp.Or(err, removeAll(rt, path+separator+entry.Name()))
+		if rt.Context().Err() != nil {
+			break
 		}
+	}
+	if err != nil {
+		return err
 	}
 	_, err = Rmdir(rt, path).Await()
 	return ignoreMissing(err)

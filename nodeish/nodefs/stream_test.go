@@ -5,7 +5,9 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -122,13 +124,32 @@ func TestStreamsRefuseBadOptions(t *testing.T) {
 
 func TestCancellingAPipeClosesBothFiles(t *testing.T) {
 	path := fileWith(t, string(make([]byte, 1<<20)))
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
 	async(t, func(rt *nodeish.Runtime) {
 		from := nodefs.NewReadStream(rt, path, nodefs.ReadOptions{HighWaterMark: 1})
-		from.OnData(func([]byte) { cancel() })
-		rt.RunWith(ctx, func() {
-			assert.ErrorIs(t, reason(stream.Pipe(nodefs.NewWriteStream(rt, path+"2", nodefs.WriteOptions{}), from)), context.Canceled)
+		begun, resolve, _ := nodeish.NewPromise[[]byte](rt)
+		from.OnData(resolve)
+		var piped void
+		// This context ends on the loop, so the pipe cannot finish before it hears of that.
+		nodeish.Timeout(rt, time.Hour, func() ([]byte, error) {
+			piped = stream.Pipe(nodefs.NewWriteStream(rt, path+"2", nodefs.WriteOptions{}), from)
+			return begun.Await()
 		})
+		assert.ErrorIs(t, reason(piped), context.Canceled)
 	})
+}
+
+func TestEndingFinishesQueuedWrites(t *testing.T) {
+	at, want := tree(t), strings.Repeat("line\n", 200)
+	async(t, func(rt *nodeish.Runtime) {
+		file := value(nodefs.Open(rt, at("file"), os.O_WRONLY|os.O_CREATE, 0o644))
+		out := nodefs.NewWriteStream(rt, at("stream"), nodefs.WriteOptions{HighWaterMark: 8})
+		for line := range strings.Lines(want) {
+			file.Write([]byte(line))
+			out.WriteString(line)
+		}
+		file.Close()
+		out.End()
+	})
+	assert.Equal(t, want, contentsOf(at("file")))
+	assert.Equal(t, want, contentsOf(at("stream")))
 }

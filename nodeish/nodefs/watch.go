@@ -3,6 +3,7 @@ package nodefs
 import (
 	"errors"
 	"io/fs"
+	"log"
 	"path/filepath"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 type Watcher struct {
 	rt     *nodeish.Runtime
 	handle uv.Handle
-	below  *subtree // nil unless the system cannot watch a tree itself
+	below  *tree // nil unless the system cannot watch a tree itself
 
 	onChange nodeish.Event[uv.FSChange]
 	onError  nodeish.Event[error]
@@ -39,6 +40,10 @@ func watch(rt *nodeish.Runtime, path string, recursive bool) (*Watcher, error) {
 // WatchTree is like [Watch], but covers subdirectories too (fs.watch with
 // recursive), without following links. Linux needs a watch for each directory, so
 // there it lists them on the loop, as Node does, and may report a new entry twice.
+//
+// A directory below path that cannot be watched is skipped, and [Watcher.OnError] says
+// so. It is tried again when its permissions change, or until a shortage such as
+// [uv.EMFILE] is over. Its entries are then reported as new.
 func WatchTree(rt *nodeish.Runtime, path string) (*Watcher, error) {
 	w, err := watch(rt, path, true)
 	if !errors.Is(err, uv.ENOTSUP) {
@@ -47,11 +52,7 @@ func WatchTree(rt *nodeish.Runtime, path string) (*Watcher, error) {
 	if w, err = Watch(rt, path); err != nil {
 		return nil, err
 	}
-	w.below = &subtree{watcher: w, children: map[string]*subtree{}}
-	if w.below.root, err = filepath.EvalSymlinks(path); err == nil { // Join would misread ".." after a link
-		_, err = w.below.scan()
-	}
-	if err != nil {
+	if w.below, err = newTree(w, path); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func Poll(rt *nodeish.Runtime, path string, interval time.Duration) (*Watcher, e
 
 func (w *Watcher) changed(change uv.FSChange, err error) {
 	if err == nil && w.below != nil {
-		w.below.changed(change, nil)
+		w.below.top.changed(change, nil)
 	} else {
 		w.report(err, change)
 	}
@@ -99,7 +100,18 @@ func (w *Watcher) report(err error, changes ...uv.FSChange) {
 	}
 }
 
-// Close stops watching. It may be called twice.
+// warn tells of a failure that the watcher outlives. That waits for a tick, so that
+// the caller of WatchTree can add a listener.
+func (w *Watcher) warn(err error) {
+	w.rt.NextTick(func() {
+		if !w.onError.Emit(err) {
+			log.Print(err)
+		}
+	})
+}
+
+// Close stops watching, and drops the changes that have yet to be reported.
+// It may be called twice.
 func (w *Watcher) Close() {
 	if w.rt.Closed() || w.handle.Closing() {
 		return
@@ -120,7 +132,9 @@ func (w *Watcher) OnChange(f func(uv.FSChange)) (remove func()) {
 	return w.onChange.On(w.rt, f)
 }
 
-// OnError calls f with the failure that closed the watcher. With no listener it is uncaught.
+// OnError calls f with the failure that closed the watcher. With no listener it is
+// uncaught. f also hears of each directory that [WatchTree] skips, which leaves the
+// watcher open, and with no listener goes to package log.
 func (w *Watcher) OnError(f func(err error)) (remove func()) {
 	return w.onError.On(w.rt, f)
 }
