@@ -45,6 +45,8 @@ func WorkerID(rt *nodeish.Runtime) int { return agentOf(rt).id }
 // OnStop calls f when the worker that rt belongs to is told to stop, just after its
 // servers' Close. The worker ends once nothing keeps its loop alive, so f should end
 // what else does, such as intervals and connections that would stay for ever.
+//
+// On the runtime of a primary that has workers, f is called when the last has ended.
 func OnStop(rt *nodeish.Runtime, f func()) (remove func()) {
 	return agentOf(rt).onStop.Notify(rt, f)
 }
@@ -79,8 +81,8 @@ func (a *agent) listen(request nodenet.ListenRequest, accept func(uv.Stream), do
 	a.send(message{Kind: askListen, Server: s.id, Request: &request})
 }
 
-// receive takes conn over. It is nil unless one came, and was not lost on the way.
-func (a *agent) receive(m message, conn uv.Stream) {
+// receive takes conn over. It is nil unless one came. lost says why one did not.
+func (a *agent) receive(m message, conn uv.Stream, lost error) {
 	s := a.standIns[m.Server]
 	switch {
 	case m.Kind == askStop:
@@ -91,6 +93,8 @@ func (a *agent) receive(m message, conn uv.Stream) {
 	case m.Kind == listenResult:
 		s.addr = m.Addr
 		a.rt.RunWith(s.ctx, func() { s.done(s, nil) })
+	case m.Kind == newConn && lost != nil:
+		a.send(message{Kind: lostConn, Conn: m.Conn, Err: toRemote(lost)})
 	case m.Kind == newConn:
 		a.take(m.Conn, conn, s)
 	}
@@ -105,7 +109,6 @@ func (a *agent) take(id int, conn uv.Stream, s *standIn) {
 		a.send(message{Kind: tookConn, Conn: id})
 	}
 	switch {
-	case conn == nil:
 	case s == nil || !conn.Readable(): // or it was reset on the way
 		conn.Close(nil)
 	default:

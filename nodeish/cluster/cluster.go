@@ -43,7 +43,8 @@ type Options struct {
 	// Zero means [DefaultTimeout].
 	StartTimeout time.Duration
 	// StopTimeout is how long a worker that was told to stop has before it is
-	// killed. Zero means [DefaultTimeout].
+	// killed, and how long the primary's own work has after the last worker has ended.
+	// Zero means [DefaultTimeout].
 	StopTimeout time.Duration
 	// NoSignals leaves signals alone. Otherwise SIGINT and SIGTERM call
 	// [Primary.Stop], and kill the workers if they come again; and where there are
@@ -66,8 +67,9 @@ type job struct {
 // A worker that ends by itself, with no error, is not replaced. If one of the first
 // workers fails before it listens, or because it cannot, Run stops the rest and
 // returns the error. It also returns the error of a worker that fails while the
-// cluster stops. If ctx ends, the workers are killed, and Run returns as
-// [nodeish.Run] does.
+// cluster stops, and an error if connections or the primary's own work were left
+// unfinished; see [Primary.Stop]. If ctx ends, the workers are killed, and Run returns
+// as [nodeish.Run] does.
 func Run(ctx context.Context, options Options, main func(rt *nodeish.Runtime), runtimeOptions ...nodeish.Option) error {
 	switch {
 	case main == nil:

@@ -28,6 +28,9 @@ import (
 // so a test can change it for the next, as a deployment would.
 const planVariable = "UVGO_TEST_PLAN"
 
+// adjustProgram lets the tests of one system change what TestMain runs.
+var adjustProgram = func(*cluster.Options) {}
+
 // TestMain is the program of the worker processes, and of a primary that is to be killed.
 func TestMain(m *testing.M) {
 	if os.Getenv(planVariable) == "" {
@@ -41,6 +44,7 @@ func TestMain(m *testing.M) {
 	options := cluster.Options{Workers: 2, Primary: func(p *cluster.Primary) {
 		p.OnListening(func(address string) { fmt.Println(address) })
 	}}
+	adjustProgram(&options)
 	if err := cluster.Run(context.Background(), options, followPlan); err != nil {
 		os.Exit(3)
 	}

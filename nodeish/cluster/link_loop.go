@@ -42,6 +42,7 @@ func startLoop(w *Worker) (link, error) {
 	l := &loopLink{cancel: cancel}
 	w.pid = os.Getpid()
 	release := p.rt.Hold()
+	repay := p.reserve.lend()                   // until the new loop has its descriptors
 	tell := func(f func()) { _ = p.rt.Post(f) } // fails only once the primary has ended
 	p.loops.Go(func() {
 		err := errGoexit
@@ -49,12 +50,14 @@ func startLoop(w *Worker) (link, error) {
 			cancel(nil)
 			l.end()
 			tell(func() {
+				repay()
 				w.disconnected()
 				w.exited(err)
 			})
 			release()
 		}()
 		err = nodeish.Run(ctx, func(rt *nodeish.Runtime) {
+			tell(repay)
 			l.mu.Lock()
 			l.agent = startAgent(rt, w.id, func(m message) { tell(func() { w.receive(m) }) })
 			for range l.mail {
@@ -69,9 +72,9 @@ func startLoop(w *Worker) (link, error) {
 
 func (l *loopLink) send(m message) { l.post(envelope{message: m}) }
 
-func (l *loopLink) pass(m message, conn uv.Stream, failed func()) {
+func (l *loopLink) pass(m message, conn uv.Stream, failed func(error)) {
 	if duplicate, err := conn.Dup(); err != nil {
-		failed()
+		failed(err)
 	} else {
 		l.post(envelope{m, duplicate})
 	}
@@ -98,15 +101,16 @@ func (l *loopLink) wake() {
 func (l *loopLink) open() {
 	l.mu.Lock()
 	a, e := l.agent, l.mail[0]
-	l.mail = l.mail[1:]
+	l.mail[0], l.mail = envelope{}, l.mail[1:]
 	l.mu.Unlock()
 
 	var conn uv.Stream
+	var lost error
 	if e.conn != nil {
-		conn, _ = uv.AdoptStream(a.rt.Loop(), e.conn) // nil stands for a lost connection
+		conn, lost = uv.AdoptStream(a.rt.Loop(), e.conn)
 		e.conn.Close()
 	}
-	a.receive(e.message, conn)
+	a.receive(e.message, conn, lost)
 }
 
 func (l *loopLink) end() {

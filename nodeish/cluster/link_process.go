@@ -29,6 +29,7 @@ type processLink struct {
 }
 
 func startProcess(w *Worker) (link, error) {
+	defer w.primary.reserve.lend()()
 	stdio := child.Inherit()
 	stdio[0] = uv.Stdio{}
 	process, channel, err := child.Fork[message, message](w.primary.rt, workerRole, os.Args[1:], child.Options{
@@ -61,10 +62,10 @@ func sendOrDrop(channel *child.Channel[message, message], m message) {
 	channel.Send(m).OnSettled(func(nodeish.Void, error) {})
 }
 
-func (l *processLink) pass(m message, conn uv.Stream, failed func()) {
+func (l *processLink) pass(m message, conn uv.Stream, failed func(error)) {
 	l.channel.SendHandle(m, conn).OnSettled(func(_ nodeish.Void, err error) {
 		if err != nil && !errors.Is(err, child.ErrDisconnected) {
-			failed()
+			failed(err)
 		}
 	})
 }
@@ -91,13 +92,15 @@ func (j *job) runWorkerProcess(ctx context.Context) error {
 		}
 		channel.Unref()
 		a := startAgent(rt, id, func(m message) { sendOrDrop(channel, m) })
+		// The error of a lost handle comes just before its message. Any other disconnects.
+		var lost error
+		channel.OnError(func(err error) { lost = err })
 		channel.OnMessage(func(m child.Message[message]) {
 			conn, _ := m.Handle.(uv.Stream)
-			a.receive(m.Value, conn)
+			cause := lost
+			lost = nil
+			a.receive(m.Value, conn, cause)
 		})
-		// Out of descriptors, a worker drops connections as a listener would. Any
-		// other failure disconnects.
-		channel.OnError(func(error) {})
 		channel.OnDisconnect(func() { cancel(errOrphaned) })
 		if !j.NoSignals {
 			// A terminal signals the whole group, and the primary decides what follows.

@@ -3,30 +3,30 @@ package cluster
 import (
 	"fmt"
 	"runtime"
-	"slices"
 
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-const (
-	// mostPassed is how many connections a worker may have on their way. One that is
-	// busy or stuck is then passed over.
-	mostPassed = 8
-	// mostWaiting is how many connections wait for a worker. Any more are closed.
-	mostWaiting = 1 << 16
-)
+// An address is where workers have asked to listen, as they wrote it.
+type address struct {
+	name string
+	pipe bool
+}
 
 // A listener is an address on which the primary accepts for the workers. It stays
 // open while workers are being replaced, so connections wait and a free port is kept.
 type listener struct {
-	primary *Primary
-	request nodenet.ListenRequest
-	server  *nodenet.Server
-	members []member // the first has the next turn
-	asking  []member // those that wait for the bind
-	waiting []uv.Stream
+	primary               *Primary
+	address               address
+	server                *nodenet.Server
+	place, placeAtAddress *fifo.Item[*listener] // in the primary's queues
+
+	members fifo.Queue[member] // the first has the next turn
+	asking  []member           // those that wait for the bind
+	waiting fifo.Queue[uv.Stream]
 
 	bound, announced, closed bool
 }
@@ -40,22 +40,18 @@ type member struct {
 // which for port 0 is another port, and otherwise fails as it should.
 func (p *Primary) share(w *Worker, server int, request nodenet.ListenRequest) {
 	switch {
-	case w.stopping:
+	case w.stopping || p.stopping:
 		member{w, server}.dismiss()
 		return
 	case request.Pipe && runtime.GOOS == "windows":
 		member{w, server}.refuse(fmt.Errorf("cluster: Windows cannot share the pipe %s: %w", request.Address, uv.ENOTSUP))
 		return
 	}
-	i := slices.IndexFunc(p.listeners, func(l *listener) bool {
-		return l.request.Address == request.Address && l.request.Pipe == request.Pipe && !w.holds(l)
-	})
-	if i < 0 {
-		i = len(p.listeners)
-		p.listeners = append(p.listeners, newListener(p, request))
+	l := p.nextListener(w, address{request.Address, request.Pipe})
+	if l == nil {
+		l = newListener(p, request)
 	}
-	l := p.listeners[i]
-	w.shares[server] = l
+	w.shares[server], w.seats[l], w.latest[l.address] = l, nil, l
 	if l.bound {
 		l.admit(member{w, server})
 	} else {
@@ -63,20 +59,41 @@ func (p *Primary) share(w *Worker, server int, request nodenet.ListenRequest) {
 	}
 }
 
-// dismiss answers a worker that is stopping. It closes the server at once, and an
+// nextListener returns the oldest listener on an address that w has not asked for, or nil.
+func (p *Primary) nextListener(w *Worker, at address) *listener {
+	queue := p.byAddress[at]
+	if queue == nil {
+		return nil
+	}
+	item := queue.First()
+	if latest := w.latest[at]; latest != nil && !latest.closed {
+		item = latest.placeAtAddress
+	}
+	for ; item != nil; item = queue.After(item) {
+		if _, asked := w.seats[item.Value]; !asked {
+			return item.Value
+		}
+	}
+	return nil
+}
+
+// dismiss answers a worker that is stopping. It is about to close its servers, and an
 // error would pass for a failure.
 func (m member) dismiss() { m.worker.link.send(message{Kind: listenResult, Server: m.server}) }
 
 func (m member) refuse(err error) {
 	m.worker.refusal = err
-	delete(m.worker.shares, m.server)
 	m.worker.link.send(message{Kind: listenResult, Server: m.server, Err: toRemote(err)})
 }
 
 func newListener(p *Primary, request nodenet.ListenRequest) *listener {
-	l := &listener{primary: p, request: request}
+	l := &listener{primary: p, address: address{request.Address, request.Pipe}}
+	if p.byAddress[l.address] == nil {
+		p.byAddress[l.address] = new(fifo.Queue[*listener])
+	}
+	l.place, l.placeAtAddress = p.listeners.Push(l), p.byAddress[l.address].Push(l)
 	l.server = nodenet.NewServer(p.rt, nodenet.ServerOptions{Backlog: request.Backlog, Bind: request.Bind, Handoff: l.accepted}, nil)
-	l.server.OnError(p.report)
+	l.server.OnError(p.acceptFailed)
 	listen := l.server.Listen
 	if request.Pipe {
 		listen = l.server.ListenPipe
@@ -87,11 +104,13 @@ func newListener(p *Primary, request nodenet.ListenRequest) *listener {
 		if err != nil {
 			l.close()
 		}
+		l.server.SetAccepting(p.reserve.held)
 		for _, m := range asking {
 			switch {
 			case err != nil:
+				m.worker.unshare(m.server)
 				m.refuse(err)
-			case m.worker.stopping:
+			case m.worker.stopping || p.stopping:
 				m.dismiss()
 			default:
 				l.admit(m)
@@ -105,61 +124,42 @@ func (l *listener) admit(m member) {
 	w, p := m.worker, l.primary
 	w.link.send(message{Kind: listenResult, Server: m.server, Addr: l.server.Addr()})
 	w.slot.listened = true
-	l.members = append(l.members, m)
+	w.seats[l] = l.members.Push(m)
 	l.distribute()
 	if w.progress != nil {
 		w.progress(nil)
 	}
-	p.announce()
+	p.announce(l)
 }
 
-func (l *listener) address() string {
-	if l.request.Pipe {
-		return l.request.Address
+// name is the address with the port that was chosen.
+func (l *listener) name() string {
+	if l.address.pipe {
+		return l.address.name
 	}
 	return l.server.Addr().String()
 }
 
-func (l *listener) has(w *Worker) bool {
-	return slices.ContainsFunc(l.members, func(m member) bool { return m.worker == w })
-}
+func (l *listener) has(w *Worker) bool { return w != nil && w.seats[l] != nil }
 
 func (l *listener) remove(w *Worker) {
-	l.members = slices.DeleteFunc(l.members, func(m member) bool { return m.worker == w })
-}
-
-func (l *listener) accepted(conn uv.Stream) {
-	if len(l.waiting) >= mostWaiting {
-		conn.Close(nil)
-		return
-	}
-	l.waiting = append(l.waiting, conn)
-	l.distribute()
-}
-
-// distribute gives each waiting connection to the worker that has waited longest
-// and has room. Once the listener is closed, nothing is left waiting.
-func (l *listener) distribute() {
-	for len(l.waiting) > 0 {
-		i := slices.IndexFunc(l.members, func(m member) bool { return l.closed || len(m.worker.passed) < mostPassed })
-		if i < 0 && !l.closed {
-			return
-		}
-		conn := l.waiting[0]
-		l.waiting[0], l.waiting = nil, l.waiting[1:]
-		if i < 0 {
-			conn.Close(nil)
-			continue
-		}
-		m := l.members[i]
-		l.members = append(slices.Delete(l.members, i, i+1), m)
-		m.worker.pass(conn, l, m.server)
+	if l.has(w) {
+		l.members.Remove(w.seats[l])
+		w.seats[l] = nil
 	}
 }
 
 func (l *listener) close() {
+	if l.closed {
+		return
+	}
 	l.closed = true
 	l.server.Close()
-	l.primary.listeners = slices.DeleteFunc(slices.Clone(l.primary.listeners), func(other *listener) bool { return other == l })
+	p := l.primary
+	p.listeners.Remove(l.place)
+	queue := p.byAddress[l.address]
+	if queue.Remove(l.placeAtAddress); queue.Empty() {
+		delete(p.byAddress, l.address)
+	}
 	l.distribute()
 }

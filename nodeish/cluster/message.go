@@ -15,6 +15,7 @@ const (
 	askListen   kind = "listen"   // Server, Request
 	askUnlisten kind = "unlisten" // Server
 	tookConn    kind = "took"     // Conn
+	lostConn    kind = "lost"     // Conn, Err
 	refusedConn kind = "refused"  // Conn
 	leaving     kind = "leaving"  // the worker has begun to stop
 )
@@ -43,6 +44,9 @@ type remoteError struct {
 
 func toRemote(err error) *remoteError {
 	code, _ := errors.AsType[uv.Errno](err)
+	if errors.Is(err, uv.EMFILE) { // which a lost handle's error has behind another code
+		code = uv.EMFILE
+	}
 	return &remoteError{err.Error(), code}
 }
 

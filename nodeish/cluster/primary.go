@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
@@ -30,11 +31,20 @@ type Primary struct {
 
 	slots            []*slot
 	workers          []*Worker // that have yet to exit
-	listeners        []*listener
+	listeners        fifo.Queue[*listener]
+	byAddress        map[address]*fifo.Queue[*listener]
 	lastID, lastConn int
+
+	crowded            map[*listener]struct{} // those at which connections wait
+	waiting            int                    // how many do
+	unserved           int                    // how many were closed because no worker was left for them
+	reserve            reserve
+	shortage, overflow spell
 
 	restarts             []*nodeish.Operation[nodeish.Void] // that have yet to begin
 	restarting, stopping bool
+	impatient            bool  // a second signal has come
+	finishing            bool  // the last worker has ended
 	solo                 *solo // nil if there are workers
 	err                  error // for Run to return
 
@@ -59,7 +69,9 @@ type slot struct {
 }
 
 func (j *job) runPrimary(ctx context.Context) error {
-	p := &Primary{job: j}
+	p := &Primary{job: j, byAddress: map[address]*fifo.Queue[*listener]{}, crowded: map[*listener]struct{}{}}
+	p.reserve.primary = p
+	defer p.reserve.closeSpares()
 	var options []nodeish.Option
 	if j.Workers == 0 {
 		options = j.runtime
@@ -90,9 +102,13 @@ func (p *Primary) start(rt *nodeish.Runtime) {
 	if p.job.Primary != nil {
 		p.job.Primary(p)
 	}
-	if p.solo != nil && !p.stopping {
-		p.solo.start()
+	if p.solo != nil {
+		if !p.stopping {
+			p.solo.start()
+		}
+		return
 	}
+	defer p.reserve.lend()() // once for them all
 	for len(p.slots) < p.job.Workers && !p.stopping {
 		s := &slot{}
 		p.slots = append(p.slots, s)
@@ -104,10 +120,15 @@ func (p *Primary) watchSignals() {
 	signalled := false
 	onSignal(p.rt, func() {
 		p.Stop()
-		if signalled && p.solo != nil {
+		switch {
+		case !signalled:
+		case p.solo != nil:
 			p.solo.abort(errKilled)
-		} else if signalled {
+		case p.finishing:
+			p.exitLeaving(errKilled)
+		default:
 			p.killAll()
+			p.impatient = true
 		}
 		signalled = true
 	}, syscall.SIGINT, syscall.SIGTERM)
@@ -130,7 +151,11 @@ func (p *Primary) within(f func()) { p.rt.RunWith(p.ctx, f) }
 
 func (p *Primary) launch(s *slot) (*Worker, error) {
 	p.lastID++
-	w := &Worker{primary: p, slot: s, id: p.lastID, started: p.rt.Now(), shares: map[int]*listener{}, passed: map[int]passage{}}
+	w := &Worker{
+		primary: p, slot: s, id: p.lastID, started: p.rt.Now(),
+		shares: map[int]*listener{}, seats: map[*listener]*fifo.Item[member]{},
+		latest: map[address]*listener{}, passed: map[int]passage{},
+	}
 	w.ended, w.signalEnded, _ = nodeish.NewPromise[nodeish.Void](p.rt)
 	start := startProcess
 	if p.job.InProcess {
@@ -178,8 +203,8 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 		s.worker = nil
 	}
 	if w.progress != nil { // a successor that failed leaves no address of its own behind
-		for _, l := range p.listeners {
-			if l.bound && !l.announced && len(l.members) == 0 {
+		for l := range p.listeners.All() {
+			if l.bound && !l.announced && l.members.Empty() {
 				l.close()
 			}
 		}
@@ -201,24 +226,21 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 		p.report(err)
 	}
 	p.onExit.Emit(workerExit{w, err})
-	p.announce()
+	p.announceAll()
 }
 
-func (p *Primary) endIfDone() {
-	if len(p.workers) == 0 && (p.stopping || !slices.ContainsFunc(p.slots, func(s *slot) bool { return !s.finished })) {
-		p.stopAccepting()
-		p.rt.SetImmediate(func() { p.rt.Exit(p.rt.ExitCode()) }) // after the promises that wait
+// announce reports an address once every worker listens on it.
+func (p *Primary) announce(l *listener) {
+	missing := func(s *slot) bool { return !s.finished && !l.has(s.worker) }
+	if !l.announced && !l.closed && !l.members.Empty() && !slices.ContainsFunc(p.slots, missing) {
+		l.announced = true
+		p.emitListening(l.name())
 	}
 }
 
-// announce reports the addresses on which every worker now listens.
-func (p *Primary) announce() {
-	for _, l := range p.listeners {
-		missing := func(s *slot) bool { return !s.finished && !l.has(s.worker) }
-		if !l.announced && len(l.members) > 0 && !slices.ContainsFunc(p.slots, missing) {
-			l.announced = true
-			p.emitListening(l.address())
-		}
+func (p *Primary) announceAll() {
+	for _, l := range slices.Collect(p.listeners.All()) { // an OnListening function may close them
+		p.announce(l)
 	}
 }
 
@@ -231,34 +253,6 @@ func (p *Primary) report(err error) {
 		log.Print(err)
 	}
 	p.onError.Emit(err)
-}
-
-// Stop shuts the cluster down gracefully (disconnect). It stops accepting, hands out
-// the connections that wait, and calls [Worker.Stop] on each worker. [Run] returns
-// when the last has ended, whatever else is open on the primary's loop.
-func (p *Primary) Stop() {
-	if !p.owned() || p.stopping {
-		return
-	}
-	p.stopAccepting()
-	if p.solo != nil {
-		p.within(p.solo.stop)
-		return
-	}
-	for _, s := range p.slots {
-		s.timer.Clear()
-	}
-	for _, w := range p.workers {
-		w.Stop()
-	}
-	p.endIfDone()
-}
-
-func (p *Primary) stopAccepting() {
-	p.stopping = true
-	for _, l := range p.listeners {
-		l.close()
-	}
 }
 
 func (p *Primary) killAll() {
@@ -298,8 +292,9 @@ func (p *Primary) OnListening(f func(address string)) (remove func()) {
 }
 
 // OnError calls f with each failure that the cluster outlives: a worker that died or
-// could not be replaced, a failed accept, or a restart by SIGHUP that was given up.
-// With no listener it goes to package log.
+// could not be replaced, a failed accept, a primary or worker that has run out of
+// descriptors, connections that were closed unserved, or a restart by SIGHUP that was
+// given up. With no listener it goes to package log.
 func (p *Primary) OnError(f func(err error)) (remove func()) {
 	return p.onError.On(p.rt, f)
 }

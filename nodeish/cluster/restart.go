@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
@@ -76,7 +75,7 @@ func (p *Primary) replaceAll() (ends []*nodeish.Promise[nodeish.Void], err error
 			old.Stop()
 			ends = append(ends, old.ended)
 		}
-		p.announce()
+		p.announceAll()
 	}
 	if p.stopping {
 		return nil, ErrStopped
@@ -96,10 +95,9 @@ func (p *Primary) awaitSuccessor(s *slot) (*Worker, error) {
 	})
 	defer timer.Clear()
 	w.progress = func(err error) {
-		lacks := func(l *listener) bool { return l.has(s.worker) && !l.has(w) }
 		if err != nil {
 			reject(err)
-		} else if !slices.ContainsFunc(p.listeners, lacks) {
+		} else if w.covers(s.worker) {
 			w.progress = nil
 			resolve(w)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -17,7 +18,7 @@ import (
 type link interface {
 	send(m message)
 	// pass sends a duplicate of conn along, and calls failed if only that goes wrong.
-	pass(m message, conn uv.Stream, failed func())
+	pass(m message, conn uv.Stream, failed func(error))
 	kill()
 }
 
@@ -31,7 +32,15 @@ type Worker struct {
 	started time.Time
 
 	shares map[int]*listener // by the worker's number for the server
-	passed map[int]passage   // connections that it has yet to answer for
+	// seats has the same listeners, each with the worker's place in its turns. That is
+	// nil until the address is bound, and after the worker has been withdrawn.
+	seats map[*listener]*fifo.Item[member]
+	// latest has, for each address, a listener up to which the worker has asked for all.
+	latest map[address]*listener
+	passed map[int]passage // connections that it has yet to answer for
+
+	rest             *nodeish.Timer // nil unless it is passed over for want of descriptors
+	shortage, losses spell
 
 	stopping, gone bool
 	killTimer      *nodeish.Timer
@@ -42,13 +51,6 @@ type Worker struct {
 	// ended is fulfilled at the end, whatever the cause.
 	ended       *nodeish.Promise[nodeish.Void]
 	signalEnded func(nodeish.Void)
-}
-
-// A passage is a connection on its way to a worker. The primary keeps it until the
-// worker answers, so that it can go to another.
-type passage struct {
-	conn uv.Stream
-	from *listener
 }
 
 // ID returns the worker's number. They count from 1, and a replacement has a new one.
@@ -90,6 +92,13 @@ func (w *Worker) withdraw() {
 	}
 	w.stopping = true
 	w.leaveAll()
+	w.setDeadline()
+}
+
+func (w *Worker) setDeadline() {
+	if w.killTimer != nil {
+		return
+	}
 	limit := w.primary.job.StopTimeout
 	w.primary.within(func() {
 		w.killTimer = w.primary.rt.SetTimeout(limit, func() {
@@ -102,6 +111,15 @@ func (w *Worker) leaveAll() {
 	for _, l := range w.shares {
 		l.remove(w)
 	}
+	w.primary.distribute(nil) // a closed listener may have nobody left
+}
+
+func (w *Worker) unshare(server int) {
+	l := w.shares[server]
+	l.remove(w)
+	delete(w.shares, server)
+	delete(w.seats, l)
+	delete(w.latest, l.address)
 }
 
 func (w *Worker) receive(m message) {
@@ -110,43 +128,21 @@ func (w *Worker) receive(m message) {
 		w.primary.share(w, m.Server, *m.Request)
 	case askUnlisten:
 		if l := w.shares[m.Server]; l != nil {
-			delete(w.shares, m.Server)
-			if l.remove(w); len(l.members) == 0 && !w.stopping {
+			w.unshare(m.Server)
+			if l.members.Empty() && !w.stopping {
 				l.close()
 			}
+			l.distribute()
 		}
 	case tookConn:
 		w.settle(m.Conn, true)
+	case lostConn:
+		w.lose(m.Conn, m.Err)
 	case refusedConn:
 		w.settle(m.Conn, false)
 	case leaving:
 		w.withdraw()
 	}
-}
-
-func (w *Worker) pass(conn uv.Stream, from *listener, server int) {
-	w.primary.lastConn++
-	id := w.primary.lastConn
-	w.passed[id] = passage{conn, from}
-	w.link.pass(message{Kind: newConn, Server: server, Conn: id}, conn, func() { w.settle(id, true) })
-}
-
-// settle ends a passage: the primary lets go of the connection, or finds it another worker.
-func (w *Worker) settle(id int, over bool) {
-	p, ok := w.passed[id]
-	if !ok {
-		return
-	}
-	delete(w.passed, id)
-	if over {
-		p.conn.Close(nil)
-	} else {
-		p.from.waiting = slices.Insert(p.from.waiting, 0, p.conn)
-	}
-	for _, l := range w.primary.listeners { // w has room again for any of them
-		l.distribute()
-	}
-	p.from.distribute()
 }
 
 // disconnected follows the worker's last message.
@@ -161,6 +157,7 @@ func (w *Worker) exited(err error) {
 	voluntary := err == nil && !w.stopping
 	w.stopping, w.gone = true, true
 	w.killTimer.Clear()
+	w.rest.Clear()
 	if !w.young() {
 		w.refusal = nil // it has lived with that
 	}
@@ -184,7 +181,15 @@ func (w *Worker) failedToStart() bool {
 	return !w.slot.listened || w.refusal != nil && w.id <= len(w.primary.slots)
 }
 
-// holds reports whether the worker has asked for l.
-func (w *Worker) holds(l *listener) bool {
-	return slices.Contains(slices.Collect(maps.Values(w.shares)), l)
+// covers reports whether the worker listens on every address that old does.
+func (w *Worker) covers(old *Worker) bool {
+	if old == nil {
+		return true
+	}
+	for l := range old.seats {
+		if l.has(old) && !l.has(w) {
+			return false
+		}
+	}
+	return true
 }
