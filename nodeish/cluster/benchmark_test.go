@@ -12,7 +12,7 @@ import (
 )
 
 func BenchmarkWaitingConnections(b *testing.B) {
-	uvtest.AtTwoSizes(b, 300, func(b *testing.B, n int) { require.Equal(b, n, uvtest.Must(stopBehindACrowd(b, n, false))) })
+	uvtest.BenchmarkGrowth(b, "count", 300, func(b *testing.B, n int) { require.Equal(b, n, uvtest.Must(stopBehindACrowd(b, n, false))) })
 }
 
 // restartTogether asks for restarts at once, which share a round, and then stops.
@@ -39,9 +39,9 @@ func restartTogether(b *testing.B, addresses, restarts int) {
 }
 
 func BenchmarkAddresses(b *testing.B) {
-	uvtest.AtTwoSizes(b, 300, func(b *testing.B, n int) { restartTogether(b, n, 1) })
+	uvtest.BenchmarkGrowth(b, "count", 300, func(b *testing.B, n int) { restartTogether(b, n, 1) })
 }
 
 func BenchmarkRestarts(b *testing.B) {
-	uvtest.AtTwoSizes(b, 10_000, func(b *testing.B, n int) { restartTogether(b, 1, n) })
+	uvtest.BenchmarkGrowth(b, "count", 10_000, func(b *testing.B, n int) { restartTogether(b, 1, n) })
 }

@@ -124,7 +124,7 @@ func BenchmarkWatchTree(b *testing.B) {
 			require.NoError(b, os.Mkdir(filepath.Join(roots[n], strconv.Itoa(i)), 0o755))
 		}
 	}
-	uvtest.AtTwoSizes(b, size, func(b *testing.B, n int) {
+	uvtest.BenchmarkGrowth(b, "directories", size, func(b *testing.B, n int) {
 		require.NoError(b, nodeish.Run(b.Context(), func(rt *nodeish.Runtime) { uvtest.Must(nodefs.WatchTree(rt, roots[n])).Close() }))
 	})
 }
