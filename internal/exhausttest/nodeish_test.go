@@ -52,7 +52,8 @@ var nodeishOperations = map[string]operation{
 			return nil
 		})
 	}),
-	"nodefs.Watch": watching(nodefs.Watch),
+	"nodefs.Watch":     watching(nodefs.Watch),
+	"nodefs.WatchTree": watching(nodefs.WatchTree),
 
 	"nodenet.Lookup": unprepared(func(s *scene) error { return failure(nodenet.Lookup(s.rt, "localhost").Await()) }),
 	"nodenet.Connect": unprepared(func(s *scene) error {

@@ -9,9 +9,9 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// backlog is how many connections may wait for Accept. libuv accepts eagerly, so
-// the system's own queue cannot push back.
-const backlog = 4096
+// acceptAhead is how many connections the loop accepts ahead of Accept. The rest
+// wait in the system's backlog, where they take no descriptor.
+const acceptAhead = 32
 
 type listener struct {
 	net     *Net
@@ -20,6 +20,7 @@ type listener struct {
 	addr    *net.TCPAddr
 
 	waiting  chan accepted
+	paused   atomic.Bool // waiting is full, or was when the loop last looked
 	closed   chan struct{}
 	isClosed atomic.Bool
 }
@@ -30,8 +31,7 @@ type accepted struct {
 }
 
 // Listen listens like [net.Listen], on network "tcp", "tcp4" or "tcp6". Accept
-// returns a [*Conn]. Once 4096 connections wait for Accept, further ones are
-// closed.
+// returns a [*Conn].
 //
 // When descriptors run out, Accept returns a temporary error that matches
 // [uv.EMFILE], and the listener goes on once there is room.
@@ -40,7 +40,7 @@ func (n *Net) Listen(network, address string) (net.Listener, error) {
 	if err != nil {
 		return nil, &net.OpError{Op: "listen", Net: network, Err: resolveCause(err)}
 	}
-	l := &listener{net: n, network: network, addr: addr, waiting: make(chan accepted, backlog), closed: make(chan struct{})}
+	l := &listener{net: n, network: network, addr: addr, waiting: make(chan accepted, acceptAhead), closed: make(chan struct{})}
 	if err := n.call(l.open); err != nil {
 		return nil, l.fail("listen", err)
 	}
@@ -84,16 +84,22 @@ func (l *listener) listenAt(addr netip.AddrPort) (err error) {
 	return nil
 }
 
+// onConnection never blocks: only this thread sends, and it pauses when there is no room.
 func (l *listener) onConnection(tcp *uv.TCP, err error) {
-	hasRoom := len(l.waiting) < cap(l.waiting) // only this thread sends
-	switch {
-	case hasRoom && err != nil:
+	if err != nil {
 		l.waiting <- accepted{err: netCause(err)}
-	case hasRoom:
+	} else {
 		l.waiting <- accepted{conn: l.net.newConn(tcp)}
-	case err == nil:
-		tcp.Close(nil)
 	}
+	l.regulate()
+}
+
+// regulate accepts only while waiting has room.
+func (l *listener) regulate() {
+	l.paused.Store(true) // first, so that an Accept that makes room just now asks again
+	full := len(l.waiting) == cap(l.waiting)
+	l.paused.Store(full)
+	l.tcp.SetAccepting(!full)
 }
 
 func (l *listener) Accept() (net.Conn, error) {
@@ -102,6 +108,9 @@ func (l *listener) Accept() (net.Conn, error) {
 	}
 	select {
 	case next := <-l.waiting:
+		if l.paused.Load() {
+			_ = l.net.loop.Post(l.regulate) // if the loop has gone, so has the listener
+		}
 		if next.err != nil {
 			return nil, l.fail("accept", next.err)
 		}

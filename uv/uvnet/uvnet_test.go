@@ -257,6 +257,24 @@ func TestErrorsAreTemporaryOrTimeoutsWhereThoseOfNetAre(t *testing.T) {
 	assert.Equal(t, traits(net.Listen, new(net.Dialer).DialContext), traits(n.Listen, n.DialContext))
 }
 
+func TestConnectionsBeyondThoseAcceptedAheadWaitInTheBacklog(t *testing.T) {
+	const clients = 100
+	n := newNet(t)
+	listener := uvtest.Must(n.Listen("tcp", "127.0.0.1:0"))
+	for range clients {
+		client := uvtest.Must(net.Dial("tcp", listener.Addr().String()))
+		uvtest.Must(client.Write([]byte("x")))
+		require.NoError(t, client.Close())
+	}
+	assert.Less(t, len(uvnet.Leaks(n)), clients/2, "it took a descriptor for each")
+	for range clients {
+		conn := uvtest.Must(listener.Accept())
+		assert.Equal(t, "x", string(uvtest.Must(io.ReadAll(conn))))
+		require.NoError(t, conn.Close())
+	}
+	require.NoError(t, listener.Close())
+}
+
 func TestClosingAListenerDropsWhatWaitsAndFreesThePort(t *testing.T) {
 	n := newNet(t)
 	listener := uvtest.Must(n.Listen("tcp", "127.0.0.1:0"))
