@@ -1,6 +1,7 @@
 package uv_test
 
 import (
+	"errors"
 	"io"
 	"net"
 	"os"
@@ -67,7 +68,7 @@ func TestDataIsReadAheadOfTheResetThatFollowedIt(t *testing.T) {
 	require.NoError(t, conn.ReadStart(func(p []byte, err error) { received, end = received+string(p), err }))
 	require.NoError(t, loop.Run())
 	assert.Equal(t, "x", received)
-	if readsDirectly() || end != io.EOF { // libuv's own reading may report a clean end
+	if readsDirectly() || !errors.Is(end, io.EOF) { // libuv's own reading may report a clean end
 		assert.ErrorIs(t, end, uv.ECONNRESET)
 	}
 	conn.Close(nil)
