@@ -22,24 +22,43 @@ type destination struct {
 	secure              bool
 }
 
-// A urlCache spares a proxy or a poller the parsing of the same few URLs.
+// A urlCache spares a client the parsing of the same few origins and URLs, which
+// costs some fifty allocations each time.
 type urlCache map[string]destination
 
 const mostCachedURLs, longestCachedURL = 64, 256
 
-func (cache urlCache) parse(rawURL string) (destination, error) {
-	if to, known := cache[rawURL]; known {
-		return to, nil
-	}
-	to, err := parseURL(rawURL)
-	if err == nil && len(rawURL) <= longestCachedURL {
-		if len(cache) == mostCachedURLs {
-			clear(cache)
+func (cache urlCache) parse(rawURL string) (to destination, err error) {
+	base, target := cutPlainTarget(rawURL)
+	to, known := cache[base]
+	if !known {
+		if to, err = parseURL(base); err == nil && len(base) <= longestCachedURL {
+			if len(cache) == mostCachedURLs {
+				clear(cache)
+			}
+			cache[strings.Clone(base)] = to
 		}
-		cache[rawURL] = to
 	}
+	to.target = cmp.Or(target, to.target)
 	return to, err
 }
+
+// cutPlainTarget takes the path and query off a URL, if the parser would leave them
+// as they are: nothing in them needs an escape, and no segment can be . or ..
+func cutPlainTarget(rawURL string) (base, target string) {
+	scheme, rest, _ := strings.Cut(rawURL, "://")
+	slash := strings.IndexByte(rest, '/')
+	if slash < 1 || scheme != "http" && scheme != "https" || strings.TrimLeft(rest, plainInURL) != "" {
+		return rawURL, ""
+	}
+	target = rest[slash:]
+	if strings.Contains(rest[:slash], "?") || strings.HasSuffix(target, "?") || strings.Contains(target, "/.") || strings.Contains(target, "/%2") {
+		return rawURL, ""
+	}
+	return strings.TrimSuffix(rawURL, target), target
+}
+
+const plainInURL = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~!$&()*+,;=:@/?%[]"
 
 // The standard has come to escape ^ in a path, and so has Node.
 var urlParser = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))

@@ -17,7 +17,7 @@ import (
 
 // reading is what a request takes from a URL, or "" if that is refused. Nothing is dialled.
 func reading(rawURL string) string {
-	to, err := parseURL(rawURL)
+	to, err := urlCache{}.parse(rawURL)
 	if err != nil {
 		return ""
 	}
@@ -53,6 +53,22 @@ func TestHowURLsAreRead(t *testing.T) {
 		assert.ErrorContains(t, err, "16384 bytes")
 	}
 	assert.NotEmpty(t, reading("http://h/"+strings.Repeat("a", 2*longestAuthority)))
+}
+
+func TestTheCacheChangesNoReading(t *testing.T) {
+	parts := strings.Split(plainInURL[59:]+"///...??aeE2 #\\'^", "")
+	random, cache := rand.New(rand.NewPCG(1, 2)), urlCache{}
+	for i := range 20_000 {
+		rawURL := []string{"http://", "https://h", "http://h/", "http://h/%2"}[i%4]
+		for range random.IntN(7) {
+			rawURL += parts[random.IntN(len(parts))]
+		}
+		want, wantErr := parseURL(rawURL)
+		if got, err := cache.parse(rawURL); (err == nil) != (wantErr == nil) || err == nil && got != want {
+			t.Fatalf("%q gives %v and %v, not %v and %v", rawURL, got, err, want, wantErr)
+		}
+	}
+	assert.LessOrEqual(t, len(cache), mostCachedURLs)
 }
 
 const readInNode = `console.log(JSON.stringify(JSON.parse(require('fs').readFileSync(0)).map((text) => {
