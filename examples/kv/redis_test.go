@@ -20,7 +20,8 @@ func startRedis(t *testing.T) netip.AddrPort {
 		listener := must(net.Listen("tcp", "127.0.0.1:0"))
 		addr := netip.MustParseAddrPort(listener.Addr().String())
 		require.NoError(t, listener.Close())
-		cmd := tool(t, "redis-server", "--bind", "127.0.0.1", "--port", port(addr), "--save", "", "--dir", t.TempDir())
+		cmd := tool(t, "redis-server", "--bind", "127.0.0.1", "--port", port(addr), "--save", "")
+		cmd.Dir = t.TempDir()
 		log := must(cmd.StdoutPipe())
 		require.NoError(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it by then
