@@ -13,7 +13,11 @@ import (
 // matches [uv.ErrClosed].
 var ErrClosed error = closedError{}
 
-var errNilListener = misuse("adding a listener", "the function is nil")
+// A nilFunctionError names the call that was given a nil function. Making one takes no
+// call, so the checks that panic with it can be inlined.
+type nilFunctionError string
+
+func (call nilFunctionError) Error() string { return misuse(string(call), "the function is nil").Error() }
 
 type closedError struct{}
 

@@ -29,7 +29,7 @@ type listener[T any] struct {
 // panics if f is nil, or if the event belongs to another runtime.
 func (e *Event[T]) On(rt *Runtime, f func(T)) (remove func()) {
 	if f == nil {
-		panic(errNilListener)
+		panic(nilFunctionError("On"))
 	}
 	if rt.Closed() {
 		return func() {}
@@ -54,7 +54,7 @@ func (e *Event[T]) On(rt *Runtime, f func(T)) (remove func()) {
 // Notify is [Event.On] for a listener that has no use for the value.
 func (e *Event[T]) Notify(rt *Runtime, f func()) (remove func()) {
 	if f == nil {
-		panic(errNilListener)
+		panic(nilFunctionError("On"))
 	}
 	return e.On(rt, func(T) { f() })
 }

@@ -209,7 +209,7 @@ func (rt *Runtime) haltIfCancelled() bool {
 // runtime is still open, and panics on a foreign goroutine or a nil function.
 func (rt *Runtime) accepts(call string, functionIsNil bool) bool {
 	if functionIsNil {
-		panic(misuse(call, "the function is nil"))
+		panic(nilFunctionError(call))
 	}
 	return rt.core.Owned()
 }

@@ -36,7 +36,7 @@ func (s Scope) Context() context.Context {
 // schedules inherits. In an async function, f may await.
 func (s Scope) Run(f func()) {
 	if f == nil {
-		panic(misuse("Scope.Run", "the function is nil"))
+		panic(nilFunctionError("Scope.Run"))
 	}
 	if s.isOpen() {
 		core := s.scope.Core
