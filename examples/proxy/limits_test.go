@@ -80,7 +80,7 @@ func TestAnEarlyRefusalReachesAClientThatStillUploads(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			if !c.stays {
-				uvtest.SkipOnWindows(t, "a reset discards what has arrived")
+				uvtest.SkipOnWindows(t, "the reset can overtake the answer")
 			}
 			addr := rawBackend(t, func(conn net.Conn, _ string) {
 				_, _ = io.WriteString(conn, "HTTP/1.1 401 No\r\n"+c.rest) // the client reports a failure

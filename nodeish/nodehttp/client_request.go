@@ -16,9 +16,10 @@ import (
 // its Body; the response may come before that. Its streams and listeners get the
 // values of the context under which it was opened.
 //
-// An early response reaches the caller even if the upload then fails. If the request
-// has been ended, the rest of its body is still sent after a success, and dropped after
-// a status from 300 on. Body finishes once all has gone, and otherwise fails.
+// An early response reaches the caller even if the upload then fails, except that on
+// Windows a reset can overtake it. If the request has been ended, the rest of its body
+// is still sent after a success, and dropped after a status from 300 on. Body finishes
+// once all has gone, and otherwise fails.
 type ClientRequest struct {
 	outgoing
 	conn           *clientConn

@@ -50,7 +50,7 @@ func answerEarly(t *testing.T, config *tls.Config, reply string, then func(conn 
 }
 
 func TestAnEarlyRefusalReachesTheCaller(t *testing.T) {
-	uvtest.SkipOnWindows(t, "a reset discards what has arrived")
+	uvtest.SkipOnWindows(t, "the reset can overtake the answer")
 	body := make([]byte, large/4)
 	eachScheme(t, func(t *testing.T, scheme string, id identity) {
 		for _, rest := range []string{closing + "\r\nContent-Length: 2\r\n\r\nno", chunked + "\r\n\r\n2\r\nno\r\n0\r\n\r\n"} {
@@ -99,7 +99,6 @@ func TestAnUploadGoesOnAfterAnEarlySuccess(t *testing.T) {
 }
 
 func TestAnUploadThatIsCutShortSaysSo(t *testing.T) {
-	uvtest.SkipOnWine(t, "Wine takes a whole write at once")
 	for name, c := range map[string]struct {
 		reply   string
 		timeout time.Duration
@@ -181,7 +180,6 @@ func TestLingeringIsBounded(t *testing.T) {
 }
 
 func TestSendTimeout(t *testing.T) {
-	uvtest.SkipOnWine(t, "Wine takes a whole write at once")
 	s, responses := held(t, options{SendTimeout: 20 * time.Millisecond})
 	errs := make(chan error, 2)
 	s.do(func() { s.server.OnClientError(func(err error) { errs <- err }) })
@@ -197,8 +195,8 @@ func TestSendTimeout(t *testing.T) {
 			assert.ErrorIs(t, nodetrace.Reason(stream.Finished(res.Body())), nodehttp.ErrAborted)
 		})
 		assert.ErrorIs(t, <-errs, os.ErrDeadlineExceeded)
-		_, err := io.Copy(io.Discard, w)
-		assert.Error(t, err)
+		got, _ := io.Copy(io.Discard, w) // Wine reads the reset as an orderly close
+		assert.Less(t, got, int64(large))
 	}
 	s.do(func() { must(slow.SendString("spared")) })
 	assert.Equal(t, "200 spared", waiting.next())

@@ -41,6 +41,7 @@ type ServerOptions struct {
 	// SendTimeout, if positive, resets a connection whose client has taken none of
 	// its waiting output for that long, or up to a quarter longer. Unlike Net.Timeout
 	// it spares a slow handler, and costs nothing for each connection or request.
+	// Windows does not tell the progress of one write, so stream a large body there.
 	SendTimeout time.Duration
 	// MaxRequestsPerConnection, if positive, closes a connection after that many.
 	MaxRequestsPerConnection int
