@@ -27,6 +27,10 @@ import (
 // ErrClosed rejects the commands of a client that was closed.
 var ErrClosed = errors.New("the Redis client is closed")
 
+// The adapter is compiled with whichever uv.h cgo finds, and libuv promises only that
+// a later library suits earlier headers.
+var adapterLibuv, linkedLibuv = C.adapter_libuv(), C.uv_version()
+
 // A Client is one connection to a Redis server. It belongs to its runtime's loop,
 // and keeps that alive until it is closed or the server goes away.
 type Client struct {
@@ -80,9 +84,8 @@ func connect(rt *nodeish.Runtime, addr netip.AddrPort) *nodeish.Promise[*Client]
 }
 
 func (c *Client) open() error {
-	// The adapter allocates libuv's structs, and cgo takes any uv.h that it finds.
-	if C.adapter_libuv() != C.uv_version() {
-		return fmt.Errorf("the adapter was not compiled with the headers of libuv %s; set CGO_CFLAGS", uv.Version())
+	if adapterLibuv > linkedLibuv {
+		return fmt.Errorf("the adapter has the headers of a later libuv than the linked %s; set CGO_CFLAGS", uv.Version())
 	}
 	ip := C.CString(c.addr.Addr().String())
 	defer C.free(unsafe.Pointer(ip))

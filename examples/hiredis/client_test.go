@@ -49,6 +49,10 @@ func reasons(t *testing.T, rt *nodeish.Runtime, promises ...*nodeish.Promise[Rep
 
 func neverAnswered(client *Client) *nodeish.Promise[Reply] { return client.Do("BLPOP", "empty", "0") }
 
+func TestTheAdapterHasTheHeadersOfTheLinkedLibuv(t *testing.T) {
+	assert.Equal(t, linkedLibuv, adapterLibuv)
+}
+
 func TestEveryKindOfReply(t *testing.T) {
 	withClient(t, startRedis(t).addr, func(_ *nodeish.Runtime, client *Client) {
 		large := strings.Repeat("\x00\r\n%s文", 1<<19)
