@@ -6,7 +6,7 @@ require (
 	github.com/dop251/goja v0.0.0-20261118204651-8dfece3d1e1d
 	github.com/dop251/goja_nodejs v0.0.0-20260212111938-1f56ff5bcf14
 	github.com/stretchr/testify v1.12.1
-	github.com/uvgo-dev/uvgo v0.0.0-20261229044133-101a2b942804
+	github.com/uvgo-dev/uvgo v0.0.0-20261229053247-b0df0640b935
 )
 
 require (
