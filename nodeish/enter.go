@@ -1,11 +1,12 @@
 package nodeish
 
-// Enter runs f at once, in scope, as one of the loop's own callbacks. Put it around the
-// whole of each Go function that a C library calls back. A panic in f is an uncaught
-// error, and does not unwind through C. The zero Scope means the root scope.
+// Enter runs f at once, in scope, as one of the loop's own callbacks. When a C library
+// calls back, put it around all that uses the runtime or runs a user's code. A panic in f is
+// an uncaught error, and does not unwind through C. The zero Scope means the root scope.
 //
 // When the loop made the library's callback, the checkpoint follows f, before Enter
-// returns. Enter returns [ErrClosed], and does not call f, if the runtime is ending.
+// returns. Enter returns [ErrClosed], and does not call f, if the runtime is ending, so
+// keep outside it what must always happen, such as noting that C has freed something.
 //
 // When the library calls back from inside a call that Go made, f is a part of the callback
 // in progress, and the zero Scope keeps that one's scope. The checkpoint waits for it, f

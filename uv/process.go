@@ -14,12 +14,12 @@ import (
 // the child running, and no zombie later.
 type Process struct {
 	handle
-	childState
-	program string
-	pid     int
-	pipes   []*Pipe
-	onExit  func(ExitStatus)
-	exited  bool
+	childState //nolint:unused // it is empty on Windows
+	program    string
+	pid        int
+	pipes      []*Pipe
+	onExit     func(ExitStatus)
+	exited     bool
 }
 
 // An ExitStatus says how a child ended.

@@ -7,7 +7,7 @@ import (
 )
 
 // childState is empty, because on Windows the handle is libuv's own uv_process_t.
-type childState struct{}
+type childState struct{} //nolint:unused // Process embeds it
 
 func (p *Process) start(loop *Loop, options *cbridge.SpawnOptions, stdio []childStdio) error {
 	native := make([]cbridge.ChildStdio, len(stdio))
