@@ -14,7 +14,9 @@ const (
 	socket state = 1 << iota
 	halfOpen
 	destroyed
-	closing // the driver has answered Destroy
+	inDestroy   // the driver's Destroy has not returned yet
+	errorQueued // a socket's error event waits for its tick
+	closing     // the driver has answered Destroy
 
 	wanted  // somebody has asked for data
 	flowing // data goes to the listeners
@@ -133,16 +135,39 @@ func (s *Base) Destroy(err error) {
 	s.err, s.unread = err, nil
 	if s.is(socket) {
 		// Node would have tried these bytes already.
-		if len(s.unsent) > 0 && s.corks == 0 {
-			s.driver.Write(s.unsent)
+		if len(s.unsent) > 0 && s.corks == 0 && !s.is(inWrite) {
+			s.tellDriver(func() { s.driver.Write(s.unsent) })
 		}
 		if err != nil || s.waitedFor() {
+			s.set(errorQueued)
 			s.tick(s.emitError)
 		}
 	}
 	s.hub.recycle(s.unsent)
 	s.unsent = nil
-	s.scope.Run(func() { s.driver.Destroy(err) })
+	s.set(inDestroy)
+	if !s.tellDriver(func() { s.driver.Destroy(err) }) {
+		ControlOf(s).Closed(nil)
+	}
+	s.clear(inDestroy)
+}
+
+// tellDriver makes a call in the stream's scope. A driver that panics will never
+// answer, so the stream is given up.
+func (s *Base) tellDriver(call func()) (returned bool) {
+	err := s.hub.rt.Try(func() { s.scope.Run(call) })
+	if err != nil {
+		s.failOrReport(err)
+	}
+	return err == nil
+}
+
+func (s *Base) failOrReport(err error) {
+	if s.Destroyed() {
+		s.hub.rt.ReportUncaught(err)
+	} else {
+		s.Destroy(err)
+	}
 }
 
 // Closed answers [Driver.Destroy]. An error counts unless the stream has one already,
@@ -153,18 +178,22 @@ func (c Control) Closed(err error) {
 		return
 	}
 	s.set(closing)
-	if s.is(socket) {
+	switch {
+	case !s.is(socket):
+		s.err = cmp.Or(s.err, err)
+		s.tick(s.emitError)
+		s.tick(s.emitClose)
+	case s.is(inDestroy | errorQueued): // the close is the last event
+		s.tick(s.emitClose)
+	default:
 		s.emitClose()
-		return
 	}
-	s.err = cmp.Or(s.err, err)
-	s.tick(s.emitError)
-	s.tick(s.emitClose)
 }
 
 func (s *Base) waitedFor() bool { return s.readWaits() || s.events != nil && !s.events.flushes.Empty() }
 
 func (s *Base) emitError() {
+	s.clear(errorQueued)
 	heard := s.failPending(cmp.Or(s.err, ErrPrematureClose), cmp.Or(s.err, ErrDestroyed))
 	if s.err != nil && !s.needEvents().failure.Emit(s.err) && !heard && !s.is(awaited) && s.protocol == nil {
 		s.hub.rt.ReportUncaught(s.err)

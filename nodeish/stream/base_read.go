@@ -159,7 +159,7 @@ func (s *Base) pump() {
 			}
 		} else if s.wantsMore() {
 			s.set(reading)
-			s.driver.Read()
+			s.tellDriver(s.driver.Read)
 		} else {
 			break
 		}
@@ -301,7 +301,7 @@ func (s *Base) Read(limit int) *nodeish.Promise[[]byte] {
 func (s *Base) awaitRead(r pendingRead) {
 	e := s.needEvents()
 	s.set(awaited | wanted)
-	if e.data.Len() == 0 {
+	if e.data.Len() == 0 && s.protocol == nil {
 		s.clear(flowing)
 	}
 	waiting := e.reads.Push(r)

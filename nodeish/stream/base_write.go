@@ -60,7 +60,7 @@ func (s *Base) WriteString(text string) bool {
 }
 
 func (s *Base) writeJoined(p []byte) {
-	if len(s.unsent)+len(p) > mostJoined {
+	if len(s.unsent)+len(p) > mostJoined && !s.hasLent(p) {
 		s.send()
 	}
 	switch {
@@ -71,6 +71,13 @@ func (s *Base) writeJoined(p []byte) {
 		s.buffer(p)
 		s.hub.join(s)
 	}
+}
+
+// hasLent reports whether p was built in [Base.AvailableBuffer]. Sending what precedes
+// it would free that buffer for other streams, with p still in it.
+func (s *Base) hasLent(p []byte) bool {
+	room := s.unsent[len(s.unsent):cap(s.unsent)]
+	return len(room) > 0 && &room[0] == &p[0]
 }
 
 // AvailableBuffer returns an empty slice whose capacity is the free room in the
@@ -116,7 +123,7 @@ func (s *Base) send() {
 func (s *Base) handOver(p []byte) {
 	s.inFlight = len(p)
 	s.set(writing | inWrite)
-	s.scope.Run(func() { s.driver.Write(p) })
+	s.tellDriver(func() { s.driver.Write(p) })
 	s.clear(inWrite)
 }
 
@@ -237,7 +244,7 @@ func (s *Base) End() {
 func (s *Base) finalize() {
 	if !s.is(finalizing) {
 		s.set(finalizing)
-		s.scope.Run(s.driver.Final)
+		s.tellDriver(s.driver.Final)
 	}
 }
 

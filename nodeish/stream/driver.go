@@ -8,7 +8,7 @@ import (
 
 // A Driver moves the bytes of a [Base]. Each method runs in the stream's scope, and
 // answers through the stream's [Control], at once or later. It is not called again
-// before that.
+// before that. A panic in one destroys the stream.
 type Driver interface {
 	// Read asks for Push, PushBorrowed or PushEnd.
 	Read()
@@ -32,7 +32,8 @@ type Options struct {
 	// Socket selects the ways of Node's net.Socket. The driver pushes from the start
 	// until a push reports false, and again from each Read. It keeps no bytes once its
 	// Write has returned. The writes of one callback are joined, and an error is emitted
-	// without waiting for Closed.
+	// without waiting for Closed. Just before Destroy, a last Write offers what is still
+	// buffered, even if another is unanswered.
 	Socket bool
 }
 

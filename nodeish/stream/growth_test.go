@@ -2,7 +2,6 @@ package stream_test
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"testing"
 
@@ -76,18 +75,13 @@ func BenchmarkGrowth(b *testing.B) {
 		},
 	}
 	for name, grow := range lists {
-		for _, n := range []int{10_000, 100_000} {
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				for b.Loop() {
-					require.NoError(b, nodeish.Run(b.Context(), func(rt *nodeish.Runtime) {
-						nodeish.Spawn(rt, func() error {
-							grow(rt, n)
-							return nil
-						})
-					}))
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/item")
-			})
-		}
+		uvtest.BenchmarkGrowth(b, name, 10_000, func(b *testing.B, n int) {
+			require.NoError(b, nodeish.Run(b.Context(), func(rt *nodeish.Runtime) {
+				nodeish.Spawn(rt, func() error {
+					grow(rt, n)
+					return nil
+				})
+			}))
+		})
 	}
 }

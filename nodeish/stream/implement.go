@@ -78,11 +78,8 @@ func newCustom(rt *nodeish.Runtime, config Config, sides Options) *custom {
 }
 
 func (c *custom) Read() {
-	if c.config.Read == nil {
-		return
-	}
-	if err := c.stream.Runtime().Try(func() { c.config.Read(&c.feed) }); err != nil {
-		c.failOrReport(err)
+	if c.config.Read != nil {
+		c.config.Read(&c.feed)
 	}
 }
 
@@ -110,7 +107,7 @@ func (c *custom) call(answer func(Control, error), f func(done func(error))) {
 	answered := false
 	done := func(err error) {
 		if answered {
-			c.failOrReport(errors.Join(errAnsweredTwice, err))
+			c.stream.failOrReport(errors.Join(errAnsweredTwice, err))
 			return
 		}
 		answered = true
@@ -119,16 +116,8 @@ func (c *custom) call(answer func(Control, error), f func(done func(error))) {
 	switch err := c.stream.Runtime().Try(func() { f(done) }); {
 	case err == nil:
 	case answered:
-		c.failOrReport(err)
+		c.stream.failOrReport(err)
 	default:
 		done(err)
-	}
-}
-
-func (c *custom) failOrReport(err error) {
-	if c.stream.Destroyed() {
-		c.stream.Runtime().ReportUncaught(err)
-	} else {
-		c.stream.Destroy(err)
 	}
 }
