@@ -42,7 +42,7 @@ type duplex = stream.Base
 // A Socket is an established TCP or pipe connection, perhaps under TLS.
 //
 // It is a [stream.Duplex], so besides the methods listed here it has those of
-//   - [stream.Readable]: OnData, OnEnd, Pause, Resume, Hold, Paused, Unshift,
+//   - [stream.Readable]: OnData, OnEnd, Pause, Resume, Hold, Paused,
 //     ReadableLength and ReadableEnded;
 //   - [stream.Writable]: Write, WriteString, End, Cork, Uncork, OnDrain, OnFinish,
 //     NeedsDrain, WritableLength, WritableEnded and WritableFinished;

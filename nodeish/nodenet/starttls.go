@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
@@ -22,7 +23,8 @@ type upgrade struct {
 	scope     nodeish.Scope // of the call of StartTLS
 	plainLeft int           // bytes written before that call, which the driver has yet to get
 	begun     bool
-	postponed func() // the stream's Write or Final, which waits for the handshake
+	unread    [][]byte // the start of the handshake, last part first; no reader may get it
+	postponed func()   // the stream's Write or Final, which waits for the handshake
 }
 
 // StartTLS secures a plain connection that is in use, as STARTTLS and its like ask. The
@@ -50,11 +52,8 @@ func (s *Socket) StartTLS(options TLSOptions) *nodeish.Promise[nodeish.Void] {
 	}
 	s.stopReading()
 	release := s.Hold()
-	u := &upgrade{scope: rt.Scope(), plainLeft: s.control().Unsent()}
+	u := &upgrade{scope: rt.Scope(), plainLeft: s.control().Unsent(), unread: [][]byte{s.control().TakeUnread()}}
 	s.tls = newTLSLayer(rt, s.handle, options, func(_ *tlsLayer, err error) {
-		if err == nil && s.ReadableLength() > 0 {
-			err = s.opError("start TLS with", errPlainLeftOver)
-		}
 		op.Settle(nodeish.Void{}, err)
 		if err != nil {
 			s.destroyQuietly(err)
@@ -85,6 +84,21 @@ func (s *Socket) checkStartTLS(options TLSOptions) error {
 	return nil
 }
 
+// Unshift is [stream.Readable]'s. For its part in a handshake, see [Socket.StartTLS].
+func (s *Socket) Unshift(p []byte) {
+	if s.Destroyed() || len(p) == 0 {
+		return
+	}
+	switch u := s.upgrading(); {
+	case u == nil:
+		s.duplex.Unshift(p)
+	case u.begun:
+		s.tls.abort(errPlainLeftOver)
+	default:
+		u.unread = append(u.unread, bytes.Clone(p))
+	}
+}
+
 // destroyQuietly is Destroy with an error that a promise reports.
 func (s *Socket) destroyQuietly(err error) {
 	s.OnError(func(error) {})
@@ -105,7 +119,8 @@ func (s *Socket) shakeHandsSoon(u *upgrade) {
 	u.scope.Run(func() {
 		s.Runtime().NextTick(func() {
 			if u.plainLeft == 0 && !u.begun && s.upgrading() == u && !s.Destroyed() {
-				u.begun, s.tls.in = true, s.control().TakeUnread()
+				slices.Reverse(u.unread)
+				u.begun, s.tls.in, u.unread = true, slices.Concat(u.unread...), nil
 				s.tls.shakeHands()
 			}
 		})

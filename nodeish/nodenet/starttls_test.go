@@ -143,6 +143,34 @@ func TestBytesAheadOfTheHandshakeAreNeverDelivered(t *testing.T) {
 	}
 }
 
+func TestAReadThatDoesNotWaitForStartTLSGetsNoPlainBytes(t *testing.T) {
+	for _, putBack := range []string{"never", "at once", "during the handshake"} {
+		t.Run(putBack, func(t *testing.T) {
+			nodetrace.Async(t, func(rt *nodeish.Runtime) {
+				client, server := plainPair(rt)
+				defer client.Destroy(nil)
+				client.OnError(func(error) {})
+				client.WriteString("STARTTLS" + "DELETE EVERYTHING")
+				readExactly(server, len("STARTTLS"))
+				var taken []byte
+				if putBack != "never" {
+					taken = readExactly(server, len("DELETE EVERYTHING"))
+				}
+				secured := server.StartTLS(asServer())
+				read := server.Read(0)
+				if putBack == "during the handshake" {
+					uvtest.Must(rt.Sleep(0).Await())
+				}
+				server.Unshift(taken)
+				results := nodeish.AllSettled(rt, read)
+				client.End()
+				assert.Error(t, nodetrace.Reason(secured))
+				assert.Empty(t, string(uvtest.Must(results.Await())[0].Value))
+			})
+		})
+	}
+}
+
 func TestAFailedStartTLSSendsNothingInTheClear(t *testing.T) {
 	type promise = *nodeish.Promise[nodeish.Void]
 	soon := asServer()
