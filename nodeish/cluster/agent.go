@@ -112,7 +112,7 @@ func (a *agent) take(id int, conn uv.Stream, s *standIn) {
 	case s == nil || !conn.Readable(): // or it was reset on the way
 		conn.Close(nil)
 	default:
-		a.rt.RunWith(s.ctx, func() { s.accept(conn) })
+		s.accept(conn)
 	}
 }
 

@@ -1,6 +1,8 @@
 package nodenet
 
 import (
+	"errors"
+
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -10,7 +12,8 @@ import (
 type Provider struct {
 	// Listen stands in for binding, unless the server is [ServerOptions.Exclusive]. It
 	// calls done once, and after a success calls accept with each connection, which
-	// the server takes over.
+	// the server takes over, or closes if it is closed itself. Both belong to the loop.
+	// A panic before done fails the server's Listen.
 	Listen func(request ListenRequest, accept func(uv.Stream), done func(Listener, error))
 	// Listening hears of each server that has begun to listen, by itself or not.
 	Listening func(*Server, Listener)
@@ -43,4 +46,40 @@ func SetProvider(rt *nodeish.Runtime, p Provider) (previous Provider) {
 	current := providers.Get(rt)
 	previous, *current = *current, p
 	return previous
+}
+
+var errNoListener = errors.New("nodenet: the provider gave neither a listener nor an error")
+
+// listenThrough settles op with the provider's first answer.
+func (s *Server) listenThrough(provider *Provider, request ListenRequest, op *nodeish.Operation[nodeish.Void]) {
+	scope, answered := s.rt.Scope(), false
+	accept := func(conn uv.Stream) { scope.Run(func() { s.accepted(conn, nil) }) }
+	done := func(listener Listener, err error) {
+		if s.rt.Closed() || answered {
+			return
+		}
+		answered, s.binding = true, false
+		if err == nil {
+			err = s.takeProvided(listener, op.Pending())
+		}
+		op.Settle(nodeish.Void{}, err)
+	}
+	if err := s.rt.Try(func() { provider.Listen(request, accept, done) }); answered {
+		s.rt.ReportUncaught(err)
+	} else if err != nil {
+		done(nil, err)
+	}
+}
+
+func (s *Server) takeProvided(listener Listener, wanted bool) error {
+	if listener == nil {
+		return errNoListener
+	}
+	err := s.checkIdle()
+	if err == nil && wanted {
+		s.setListener(listener)
+	} else {
+		listener.Close(nil)
+	}
+	return err
 }

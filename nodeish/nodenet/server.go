@@ -113,7 +113,7 @@ func (s *Server) listen(request ListenRequest, bind func(bound func(uv.Stream, e
 	s.binding = true
 	if provider := providers.Get(s.rt); provider.Listen != nil && !s.options.Exclusive {
 		request.Backlog, request.Bind = s.options.Backlog, s.options.Bind
-		provider.Listen(request, func(conn uv.Stream) { s.accepted(conn, nil) }, func(l Listener, err error) { s.joined(op, l, err) })
+		s.listenThrough(provider, request, op)
 		return op.Promise()
 	}
 	bind(func(listener uv.Stream, err error) {
@@ -126,19 +126,6 @@ func (s *Server) listen(request ListenRequest, bind func(bound func(uv.Stream, e
 		op.Settle(nodeish.Void{}, err)
 	})
 	return op.Promise()
-}
-
-// joined takes a cluster's answer to Listen.
-func (s *Server) joined(op *nodeish.Operation[nodeish.Void], listener Listener, err error) {
-	s.binding = false
-	if err == nil {
-		if err = s.checkIdle(); err == nil && op.Pending() {
-			s.setListener(listener)
-		} else {
-			listener.Close(nil)
-		}
-	}
-	op.Settle(nodeish.Void{}, err)
 }
 
 func (s *Server) checkIdle() error {
@@ -196,7 +183,7 @@ func (s *Server) accepted(conn uv.Stream, err error) {
 		err = s.Accept(conn)
 	}
 	switch {
-	case err == nil || s.onError.Emit(err):
+	case err == nil || errors.Is(err, ErrServerClosed) || s.onError.Emit(err):
 	case isShortage(err):
 		log.Printf("nodenet: %v", err)
 	default:

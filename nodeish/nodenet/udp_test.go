@@ -90,3 +90,24 @@ func TestUDPReportsARefusalAndGoesOn(t *testing.T) {
 		assert.Equal(t, "!", string(uvtest.Must(next.Await()).Data))
 	})
 }
+
+func BenchmarkGrowth(b *testing.B) {
+	uvtest.BenchmarkGrowth(b, "cancelled receives", 10_000, func(b *testing.B, n int) {
+		require.NoError(b, nodeish.Run(b.Context(), func(rt *nodeish.Runtime) {
+			nodeish.Spawn(rt, func() error {
+				socket := bindUDP(rt)
+				defer socket.Close()
+				ctx, cancel := context.WithCancel(rt.Context())
+				receives := make([]*nodeish.Promise[nodenet.Message], n)
+				rt.RunWith(ctx, func() {
+					for i := range receives {
+						receives[i] = socket.Receive()
+					}
+				})
+				cancel()
+				_, err := nodeish.AllSettled(rt, receives...).Await()
+				return err
+			})
+		}))
+	})
+}
