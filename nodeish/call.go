@@ -11,7 +11,7 @@ import (
 
 // ErrDeadlock means that [Call] was made on a loop for which the called runtime is
 // itself waiting in a Call, directly or through others.
-var ErrDeadlock = errors.New("nodeish: Call: deadlock: that runtime is waiting in a Call for this one; make the Call in a function of Go")
+var ErrDeadlock = errors.New("nodeish: Call: deadlock: that runtime is waiting in a Call for this one; make each of those Calls in a function of Go")
 
 // Call runs f on the loop as an async function under ctx, and waits for its
 // result. It is for other goroutines, and panics on the loop. An error or a panic
@@ -19,7 +19,8 @@ var ErrDeadlock = errors.New("nodeish: Call: deadlock: that runtime is waiting i
 // the runtime does, [ErrClosed].
 //
 // On another runtime's loop, Call blocks that loop, so put it in a function of [Go].
-// Of loops that would wait for each other so, the last gets [ErrDeadlock].
+// Of loops that would wait for each other so, the last gets [ErrDeadlock]. A circle
+// that passes through another goroutine cannot be seen, and lasts until a context ends.
 func Call[T any](ctx context.Context, rt *Runtime, f func() (T, error)) (T, error) {
 	var zero T
 	switch {

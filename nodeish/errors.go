@@ -17,7 +17,9 @@ var ErrClosed error = closedError{}
 // call, so the checks that panic with it can be inlined.
 type nilFunctionError string
 
-func (call nilFunctionError) Error() string { return misuse(string(call), "the function is nil").Error() }
+func (call nilFunctionError) Error() string {
+	return misuse(string(call), "the function is nil").Error()
+}
 
 type closedError struct{}
 

@@ -30,11 +30,12 @@ func (l *Loop) UnsafePointer() unsafe.Pointer {
 	return l.core.Native.Expose()
 }
 
-// Enter runs f at once as one of the loop's own callbacks. Put it around the whole of
-// each Go function that a C library calls back: no panic then unwinds through C, and
+// Enter runs f at once as one of the loop's own callbacks. When a C library calls back,
+// put it around whatever may panic or uses the loop: no panic then unwinds through C, and
 // Run or Close panics instead, as for any callback. Run and Close fail inside f.
 //
-// It returns [ErrClosed], and does not call f, if the loop is closed. On the loop of a
+// It returns [ErrClosed], and does not call f, if the loop is closed. So keep outside it
+// what must happen in any case, such as noting that C has freed something. On the loop of a
 // nodeish runtime, see that package's Runtime.Enter, which also takes a context.
 func (l *Loop) Enter(f func()) error {
 	switch {
