@@ -6,17 +6,8 @@ import "github.com/uvgo-dev/uvgo/internal/loopcore"
 // (process.nextTick). Ticks that keep adding ticks starve the loop. Once exit
 // listeners have begun, f is dropped.
 func (rt *Runtime) NextTick(f func()) {
-	if rt.accepts("NextTick", f == nil) {
-		rt.queueTick(funcJob(f))
-	}
-}
-
-func (rt *Runtime) queueTick(j job) {
-	switch {
-	case !rt.slowTicks:
-		rt.ticks.push(task{j, rt.core.Current})
-	case !rt.ending.exiting:
-		rt.ticks.push(rt.observer.task(queueTick, j))
+	if rt.accepts("NextTick", f == nil) && !rt.ending.exiting {
+		rt.ticks.push(rt.newTask(queueTick, funcJob(f)))
 	}
 }
 
@@ -24,7 +15,7 @@ func (rt *Runtime) queueTick(j job) {
 // handlers (queueMicrotask).
 func (rt *Runtime) QueueMicrotask(f func()) {
 	if rt.accepts("QueueMicrotask", f == nil) {
-		rt.microtasks.push(rt.newTask(funcJob(f)))
+		rt.microtasks.push(rt.newTask(queueMicrotask, funcJob(f)))
 	}
 }
 
@@ -111,6 +102,9 @@ func (rt *Runtime) runMicrotasks() {
 func (rt *Runtime) drain(q *taskQueue) (p *loopcore.Panic) {
 	defer func() { p = loopcore.Recovered(recover()) }()
 	for !q.empty() && !rt.stopped() {
+		if q.head >= leastCompaction {
+			q.compact()
+		}
 		t := q.pop()
 		rt.core.Current = t.scope
 		if f, ok := t.job.(funcJob); ok { // spares the commonest job a call

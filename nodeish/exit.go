@@ -181,7 +181,7 @@ func (rt *Runtime) emitBeforeExit() {
 
 func (rt *Runtime) emitExit() {
 	e := &rt.ending
-	e.exiting, rt.slowTicks = true, true
+	e.exiting = true
 	code := e.code
 	returned := rt.callback(phaseEnd, queueExit, func() {
 		for f := range e.exit.All() {

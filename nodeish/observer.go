@@ -85,7 +85,6 @@ func (rt *Runtime) observe(config runconfig.Config) {
 	if config.BlockLimit > 0 {
 		o.watchdog = newWatchdog(config.BlockLimit, config.BlockLog)
 	}
-	rt.slowTicks = rt.debug
 }
 
 // finish may be called twice.
@@ -131,12 +130,11 @@ func (o *observer) stamp() *loopcore.Scope {
 	return &loopcore.Scope{Core: o.core, Context: o.core.Current.Context, Origin: origin}
 }
 
-// observedMicrotask is kept out of line so that newTask is inlined.
+// observedTask is kept out of line so that newTask is inlined.
 //
 //go:noinline
-func (rt *Runtime) observedMicrotask(j job) task { return rt.observer.task(queueMicrotask, j) }
-
-func (o *observer) task(q queue, j job) task {
+func (rt *Runtime) observedTask(q queue, j job) task {
+	o := rt.observer
 	if o.trace != nil {
 		j = &tracedJob{o, q, j}
 	}

@@ -159,7 +159,7 @@ func (s *promiseState) queueReactions() {
 // react runs j as a microtask once the promise has settled.
 func (s *promiseState) react(j job) {
 	s.markHandled()
-	switch t := s.rt.newTask(j); {
+	switch t := s.rt.newTask(queueMicrotask, j); {
 	case s.settled:
 		s.rt.microtasks.push(t)
 	case s.first.job == nil:
@@ -196,5 +196,7 @@ func (j *callbackJob[T]) run() {
 		return
 	}
 	j.isTick = true
-	j.source.rt.queueTick(j)
+	if rt := j.source.rt; !rt.ending.exiting {
+		rt.ticks.push(rt.newTask(queueTick, j))
+	}
 }

@@ -1,6 +1,10 @@
 package nodeish
 
-import "github.com/uvgo-dev/uvgo/internal/loopcore"
+import (
+	"slices"
+
+	"github.com/uvgo-dev/uvgo/internal/loopcore"
+)
 
 // A job is the work of a tick or microtask. Promises and coroutines are jobs
 // themselves, which spares them a closure.
@@ -16,59 +20,49 @@ type task struct {
 	scope *loopcore.Scope
 }
 
-// newTask is where every microtask is made.
-func (rt *Runtime) newTask(j job) task {
+// newTask is where every tick and microtask is made.
+func (rt *Runtime) newTask(q queue, j job) task {
 	if rt.debug {
-		return rt.observedMicrotask(j)
+		return rt.observedTask(q, j)
 	}
 	return task{j, rt.core.Current}
 }
 
-type taskQueue = ring[task]
+// largestKeptQueue is the most items whose memory an empty queue keeps.
+const largestKeptQueue = 1 << 17
 
-// A ring is a FIFO queue. An item keeps its position, which no other ever has.
-type ring[T any] struct {
-	slots      []T    // a power of two of them
-	head, tail uint64 // positions
+// A taskQueue is a FIFO queue. It grows by append, so that push is small enough to be inlined.
+type taskQueue struct {
+	tasks []task
+	head  int // those before it have been taken
 }
 
-const (
-	smallestRing    = 64
-	largestKeptRing = 1 << 17
-)
+func (q *taskQueue) empty() bool { return len(q.tasks) == 0 }
 
-func (q *ring[T]) empty() bool { return q.head == q.tail }
+func (q *taskQueue) push(t task) { q.tasks = append(q.tasks, t) }
 
-func (q *ring[T]) at(position uint64) *T { return &q.slots[position&uint64(len(q.slots)-1)] }
-
-func (q *ring[T]) push(item T) {
-	if q.tail-q.head == uint64(len(q.slots)) {
-		q.grow()
+func (q *taskQueue) pop() task {
+	t := q.tasks[q.head]
+	q.tasks[q.head] = task{}
+	if q.head++; q.head == len(q.tasks) {
+		q.tasks, q.head = q.tasks[:0], 0
 	}
-	q.slots[q.tail&uint64(len(q.slots)-1)] = item
-	q.tail++
+	return t
 }
 
-func (q *ring[T]) pop() T {
-	slot := &q.slots[q.head&uint64(len(q.slots)-1)]
-	var none T
-	item := *slot
-	*slot = none
-	q.head++
-	return item
-}
+// leastCompaction is how many tasks must have been taken before compact is worth a call.
+const leastCompaction = 1024
 
-func (q *ring[T]) grow() {
-	old := *q
-	q.slots = make([]T, max(smallestRing, 2*len(old.slots)))
-	for position := q.head; position < q.tail; position++ {
-		*q.at(position) = *old.at(position)
+// compact reuses the room of the tasks that were taken, in a queue that never empties.
+func (q *taskQueue) compact() {
+	if 2*q.head >= len(q.tasks) {
+		q.tasks, q.head = slices.Delete(q.tasks, 0, q.head), 0
 	}
 }
 
 // trim gives back the memory that a burst needed.
-func (q *ring[T]) trim() {
-	if len(q.slots) > largestKeptRing && q.empty() {
-		q.slots = nil
+func (q *taskQueue) trim() {
+	if cap(q.tasks) > largestKeptQueue && q.empty() {
+		q.tasks = nil
 	}
 }

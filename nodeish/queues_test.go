@@ -362,3 +362,24 @@ func TestAllocations(t *testing.T) {
 		}
 	}), setUp, "Operation")
 }
+
+// Three chains keep the queue from emptying, so it must reuse its room as they run.
+func TestInterleavedChainsKeepTheirTurns(t *testing.T) {
+	for _, schedule := range []func(*nodeish.Runtime, func()){(*nodeish.Runtime).NextTick, (*nodeish.Runtime).QueueMicrotask} {
+		const chains, steps = 3, 9000
+		ran := 0
+		expect(t, "", func(p *probe) {
+			for chain := range chains {
+				var step func()
+				step = func() {
+					assert.Equal(t, ran%chains, chain)
+					if ran++; ran <= steps-chains {
+						schedule(p.Runtime, step)
+					}
+				}
+				schedule(p.Runtime, step)
+			}
+		})
+		assert.Equal(t, steps, ran)
+	}
+}

@@ -20,18 +20,16 @@ type Runtime struct {
 	// cancellable is false if Run's context can never end.
 	cancellable bool
 	debug       bool
-	// slowTicks is debug or ending.exiting, which a tick thus tests at once.
-	slowTicks  bool
-	observer   *observer
-	ticks      taskQueue
-	microtasks taskQueue
-	rejections rejections
-	emptyRest  promiseRest
-	engine     Engine
-	immediates immediateQueue
-	timers     timerLists
-	coroutines coroutines
-	watches    map[<-chan struct{}]*watchGroup
+	observer    *observer
+	ticks       taskQueue
+	microtasks  taskQueue
+	rejections  rejections
+	emptyRest   promiseRest
+	engine      Engine
+	immediates  immediateQueue
+	timers      timerLists
+	coroutines  coroutines
+	watches     map[<-chan struct{}]*watchGroup
 	// lastWatchGroup numbers the groups in watches.
 	lastWatchGroup uint64
 

@@ -99,7 +99,7 @@ func (j *thenPromiseJob[T, U]) callHandler() {
 		j.result.reject(errCycle)
 	default:
 		j.inner = inner
-		rt.microtasks.push(rt.newTask(j))
+		rt.microtasks.push(rt.newTask(queueMicrotask, j))
 	}
 }
 
@@ -149,5 +149,5 @@ func (j *finallyJob[T]) run() {
 		return
 	}
 	rt := j.result.rt
-	rt.microtasks.push(rt.newTask(j))
+	rt.microtasks.push(rt.newTask(queueMicrotask, j))
 }

@@ -68,7 +68,7 @@ func (rt *Runtime) watch(ctx context.Context, j job) *watch {
 		}
 	}
 	w := &watch{rt: rt, job: j, group: g}
-	w.element = g.tasks.PushBack(rt.newTask(w))
+	w.element = g.tasks.PushBack(rt.newTask(queueMicrotask, w))
 	return w
 }
 
