@@ -102,9 +102,7 @@ func (rt *Runtime) runMicrotasks() {
 func (rt *Runtime) drain(q *taskQueue) (p *loopcore.Panic) {
 	defer func() { p = loopcore.Recovered(recover()) }()
 	for !q.empty() && !rt.stopped() {
-		if q.head >= leastCompaction {
-			q.compact()
-		}
+		q.compact()
 		t := q.pop()
 		rt.core.Current = t.scope
 		if f, ok := t.job.(funcJob); ok { // spares the commonest job a call

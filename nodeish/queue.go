@@ -50,12 +50,10 @@ func (q *taskQueue) pop() task {
 	return t
 }
 
-// leastCompaction is how many tasks must have been taken before compact is worth a call.
-const leastCompaction = 1024
-
 // compact reuses the room of the tasks that were taken, in a queue that never empties.
 func (q *taskQueue) compact() {
-	if 2*q.head >= len(q.tasks) {
+	const worthMoving = 1024
+	if q.head >= worthMoving && 2*q.head >= len(q.tasks) {
 		q.tasks, q.head = slices.Delete(q.tasks, 0, q.head), 0
 	}
 }
