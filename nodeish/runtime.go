@@ -90,7 +90,7 @@ func Run(ctx context.Context, main func(rt *Runtime), options ...Option) error {
 	}
 	defer close(rt.done)
 	defer rt.cancel(ErrClosed)
-	defer context.AfterFunc(ctx, rt.interruptPoll)()
+	defer context.AfterFunc(rt.ctx, rt.interruptPoll)() // ctx ends first, and the loop asks rt.ctx
 	defer rt.meter.stop()
 	defer func() { _ = rt.observer.finish() }() // for Goexit, which leaves nobody to tell
 
