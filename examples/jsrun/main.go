@@ -41,7 +41,8 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 			Stdout:      stdout,
 			Stderr:      stderr,
 			Args:        append([]string{args[0], script}, args[2:]...),
-			Env:         os.Environ(),
+			Stdin:       os.Stdin,
+			Permissions: gojaloop.AllPermissions(),
 			ModulePaths: filepath.SplitList(os.Getenv("NODE_PATH")),
 		}).RunFile(script)
 	}), stderr)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
+
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 )
 
 // An Error is a value that JavaScript threw or rejected a promise with. Find it in
@@ -94,7 +96,7 @@ func (l *Loop) overflowError(stack []goja.StackFrame) *Error {
 // scriptPositions returns the innermost places in stack that are the user's.
 func (l *Loop) scriptPositions(stack []goja.StackFrame, most int) (positions []file.Position) {
 	for _, frame := range stack {
-		if p := frame.Position(); p.Line > 0 && !strings.HasPrefix(p.Filename, libPrefix) {
+		if p := frame.Position(); p.Line > 0 && !strings.HasPrefix(p.Filename, node.Prefix) {
 			if p.Column = l.sourceColumn(p.Filename, p.Line, p.Column); p.Column > 0 {
 				positions = append(positions, p)
 			}

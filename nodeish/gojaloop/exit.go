@@ -92,12 +92,11 @@ func (l *Loop) exit(code int) {
 	l.vm.Interrupt(errEnded)
 }
 
-// runMicrotask calls a function given to queueMicrotask. It is in the midst of
+// callInJob calls a function given to queueMicrotask. It is in the midst of
 // goja's jobs, which a panic would lose.
-func (l *Loop) runMicrotask(call goja.FunctionCall) goja.Value {
-	f, _ := goja.AssertFunction(call.Argument(0))
+func (l *Loop) callInJob(function goja.Value) {
+	f, _ := goja.AssertFunction(function)
 	if _, err := f(goja.Undefined()); err != nil && !l.rt.ReportUncaught(l.translate(err)) {
 		l.vm.Interrupt(errEnded)
 	}
-	return nil
 }

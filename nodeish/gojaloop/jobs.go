@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 )
 
 // jobs decides when goja runs its promise jobs. goja does so whenever its
@@ -20,7 +21,7 @@ type jobs struct {
 	failure error
 }
 
-var holdProgram = goja.MustCompile(libPrefix+"jobs", "(park) => { park() }", true)
+var holdProgram = goja.MustCompile(node.Prefix+"jobs", "(park) => { park() }", true)
 
 func (l *Loop) holdJobs() {
 	value, err := l.vm.RunProgram(holdProgram)
@@ -80,6 +81,7 @@ func (e *engine) Close() {
 	e.vm.Interrupt(errEnded) // makes the open call drop the jobs that are left
 	e.jobs.stop()
 	e.vm.ClearInterrupt()
+	e.host.Close()
 }
 
 // contextTracker gives a promise job the context of the code that asked for it.

@@ -9,38 +9,29 @@ package gojaloop
 
 import (
 	"errors"
-	"io"
 	"path/filepath"
 
 	"github.com/dop251/goja"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/files"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 )
 
 // maxCallDepth is about where Node's stack ends. goja's own default lets a
 // runaway recursion take all memory.
 const maxCallDepth = 12_000
 
-// A Config says what a script sees of its process. The zero value is valid.
-type Config struct {
-	// Stdout and Stderr take the script's output. Nil means the process's own.
-	Stdout, Stderr io.Writer
-	// Args is process.argv: by Node's custom the program, the script, and then
-	// the script's arguments.
-	Args []string
-	// Env is process.env, in the form of os.Environ. Nil means none.
-	Env []string
-	// ModulePaths are further folders in which require looks for a name (NODE_PATH).
-	ModulePaths []string
-}
-
 // A Loop is a goja runtime that is joined to a [nodeish.Runtime]. Use it on that
 // runtime's loop only; other goroutines reach it through [nodeish.Call] or
 // [nodeish.Runtime.Post].
 type Loop struct {
-	rt *nodeish.Runtime
-	vm *goja.Runtime
-	// hooks are the functions through which Go calls the JavaScript in lib.
+	rt       *nodeish.Runtime
+	vm       *goja.Runtime
+	host     *host.Host
+	builtins *node.Builtins
+	// hooks are the functions through which Go calls the built-in JavaScript.
 	hooks      *goja.Object
 	jobs       jobs
 	rejections rejections
@@ -57,8 +48,12 @@ func New(rt *nodeish.Runtime, config Config) *Loop {
 	l.vm.SetMaxCallStackSize(maxCallDepth)
 	l.vm.SetPromiseRejectionTracker(l.trackRejection)
 	l.vm.SetAsyncContextTracker((*contextTracker)(l))
+	l.host = &host.Host{Config: config.forBindings(), RT: rt, VM: l.vm, Files: files.New(config.forFiles()), Started: rt.Now()}
+	l.builtins = node.New(l.host, map[string]host.Binding{"old": l.oldBinding})
+	l.host.Engine = host.Engine{Call: l.Call, CallInJob: l.callInJob, Exit: l.exit, Load: l.builtins.Load}
 	l.enableModules(config.ModulePaths)
-	l.bootstrap(config)
+	l.builtins.InstallGlobals()
+	l.hooks = l.builtins.Load("bootstrap/index.js").ToObject(l.vm)
 	l.holdJobs()
 	l.followRuntime()
 	return l

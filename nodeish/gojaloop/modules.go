@@ -9,6 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja_nodejs/require"
+
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 )
 
 // modules lets goja_nodejs search for modules and load the native ones. Files are
@@ -42,6 +44,12 @@ func (l *Loop) enableModules(folders []string) {
 	m.registry = require.NewRegistry(
 		require.WithPathResolver(m.join), require.WithLoader(m.visit), require.WithGlobalFolders(folders...))
 	m.finder = m.registry.Enable(l.vm)
+	for _, name := range node.Names() {
+		l.Register(name, func(_ *goja.Runtime, module *goja.Object) {
+			exports, _ := l.builtins.Require(name)
+			must(module.Set("exports", exports))
+		})
+	}
 }
 
 func (m *modules) join(folder, name string) string {

@@ -1,0 +1,1 @@
+module.exports = { Buffer: require('./old.js') };

@@ -1,0 +1,27 @@
+package node
+
+// globals lists the names that load their file at first use. The file exports each
+// under its own name.
+var globals = []struct {
+	file       string
+	enumerable bool
+	names      []string
+}{
+	{"timers/index.js", true, []string{"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "clearImmediate"}},
+	{"timers/microtask.js", true, []string{"queueMicrotask"}},
+	{"perf_hooks/index.js", true, []string{"performance"}},
+	{"console/global.js", false, []string{"console"}},
+
+	// Bytes and text.
+	{"buffer/index.js", false, []string{"Buffer"}},
+
+	// URLs.
+
+	// Events.
+
+	// Web streams.
+
+	// Cryptography and compression.
+
+	// What goja lacks of the language.
+}

@@ -1,0 +1,6 @@
+package node
+
+import "embed"
+
+//go:embed */*.js
+var sources embed.FS

@@ -1,0 +1,2 @@
+module.exports = require('./old.js').timers;
+module.exports.promises = require('./promises.js');

@@ -1,0 +1,37 @@
+package gojaloop
+
+// Everywhere, in a list of [Permissions], stands for every folder or every address.
+const Everywhere = "*"
+
+// Permissions say what scripts may touch. The zero value grants nothing, and a refusal
+// is Node's ERR_ACCESS_DENIED. They put no bound on memory or processor time, and do not
+// cover what the host's own functions and modules do.
+type Permissions struct {
+	// Read and Write list the folders in and below which scripts may read, and may
+	// change things. Neither implies the other, and require needs Read. A path cannot
+	// leave its folder by ".." or by a symbolic link.
+	Read, Write []string
+	// Network lists the addresses, as "host:port", that scripts may listen on or connect to.
+	Network []string
+	// ChildProcesses lets scripts start programs, which no permission then binds.
+	ChildProcesses bool
+	// Environment lets scripts learn of the machine and its user: the process's
+	// variables, unless [Config.Env] replaces them, and what module os tells.
+	Environment bool
+	// Signals lets scripts listen for the process's signals, send signals, and
+	// change priorities.
+	Signals bool
+}
+
+// AllPermissions returns permissions that refuse nothing.
+func AllPermissions() *Permissions {
+	return &Permissions{
+		Read: []string{Everywhere}, Write: []string{Everywhere}, Network: []string{Everywhere},
+		ChildProcesses: true, Environment: true, Signals: true,
+	}
+}
+
+// defaultPermissions grant every file, and nothing else.
+func defaultPermissions() *Permissions {
+	return &Permissions{Read: []string{Everywhere}, Write: []string{Everywhere}}
+}
