@@ -34,6 +34,7 @@ lint() {
 	if [[ $target == "$host" ]]; then
 		check gofmt lint_format
 		check shellcheck lint_scripts
+		check "ESLint and tsc" "$root/scripts/js/check.sh"
 	fi
 	check "C for $target" lint_c
 	check "go build and go vet for $target" in_each_module build_and_vet
@@ -74,7 +75,7 @@ lint_format() {
 
 # The files in scripts/ share variables, so they are checked as part of whatever sources them.
 lint_scripts() {
-	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/{apidiff,pin-root,wine/exec}.sh)
+	(cd "$root" && shellcheck --external-sources --check-sourced build.sh .ci/run scripts/{apidiff,pin-root,js/check,wine/exec}.sh)
 }
 
 # lint_c compiles cbridge's C as cgo would. Each other C file is for

@@ -72,3 +72,17 @@ need_peers() {
 	new=$(conda_package nodejs=26)
 	export UVGO_NODES=$old/bin/node:$new/bin/node
 }
+
+# npm_packages DIR installs what DIR's package-lock.json pins, once, and prints the folder that
+# holds node_modules. That is outside the checkout, where the go command would search it.
+npm_packages() {
+	local dir
+	dir=$cache/npm/$(cksum <"$1/package-lock.json" | tr ' ' -)
+	if [[ ! -e $dir/.complete ]]; then
+		say "installing the npm packages of $1"
+		mkdir -p "$dir" && cp "$1"/package{,-lock}.json "$dir" || return
+		quietly npm ci --prefix "$dir" --ignore-scripts --no-audit --no-fund || die "could not install the npm packages of $1"
+		touch "$dir/.complete"
+	fi
+	printf '%s\n' "$dir"
+}
