@@ -1,0 +1,2 @@
+// The module vm, which loads and does nothing more.
+module.exports = require('../absent/index.js').lackOther({}, 'vm', 'Script compileFunction createContext isContext measureMemory runInContext runInNewContext runInThisContext');
