@@ -51,6 +51,7 @@ func New(rt *nodeish.Runtime, config Config) *Loop {
 	l.host = &host.Host{Config: config.forBindings(), RT: rt, VM: l.vm, Files: files.New(config.forFiles()), Started: rt.Now()}
 	l.builtins = node.New(l.host, map[string]host.Binding{"old": l.oldBinding})
 	l.host.Engine = host.Engine{Call: l.Call, CallInJob: l.callInJob, Exit: l.exit, Load: l.builtins.Load}
+	l.host.Position, l.host.SourceLine = l.position, l.sourceLine
 	l.enableModules(config.ModulePaths)
 	l.builtins.InstallGlobals()
 	l.hooks = l.builtins.Load("bootstrap/index.js").ToObject(l.vm)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/file"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/files"
@@ -47,6 +48,10 @@ type Engine struct {
 	Exit func(code int)
 	// Load returns the exports of a built-in file, such as "buffer/index.js".
 	Load func(file string) goja.Value
+	// Position returns where a frame is in the user's file. The line of a Go function is 0.
+	Position func(frame goja.StackFrame) file.Position
+	// SourceLine returns the text of a line of a script, or "" if that is not known.
+	SourceLine func(p file.Position) string
 }
 
 // A Binding makes what a folder's JavaScript gets from require("./binding"). It runs

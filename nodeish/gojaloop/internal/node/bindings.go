@@ -3,11 +3,15 @@ package node
 import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
 )
 
 // bindings holds the Go half of each folder that has one.
 var bindings = map[string]host.Binding{
-	"absent": absent.Binding,
-	"timers": timers.Binding,
+	"language": language.Binding,
+	"util":     util.Binding,
+	"absent":   absent.Binding,
+	"timers":   timers.Binding,
 }

@@ -24,4 +24,5 @@ var globals = []struct {
 	// Cryptography and compression.
 
 	// What goja lacks of the language.
+	{"language/weak.js", false, []string{"WeakRef", "FinalizationRegistry"}},
 }

@@ -3,7 +3,6 @@ const binding = require('../old/binding').all();
 // as a promise's handler it would make goja run later jobs too early.
 const { process } = require('../process/old.js');
 const { format, inspect } = require('../util/index.js');
-const { inGrid } = require('../util/layout.js');
 
 const counts = new Map();
 const stopwatches = new Map();

@@ -1,59 +1,34 @@
-// The module util: format, inspect and promisify.
-const { checkType } = require('../errors/old.js');
-const { inspect } = require('../util/inspect.js');
+// The module util. Most who load it want one function, so each part loads at its first use.
+const { lazily } = require('../bootstrap/lazily.js');
+const { promisify, callbackify, inherits, deprecate } = require('./wrappers.js');
 
-function hasOwnWayToPrint(object) {
-  if (typeof object[Symbol.toPrimitive] === 'function' && !(object instanceof Date)) return true;
-  return typeof object.toString === 'function' && !Function.prototype.toString.call(object.toString).includes('[native code]');
-}
-
-function asString(value) {
-  if (typeof value === 'number' || typeof value === 'bigint') return inspect(value);
-  return typeof value === 'object' && value !== null && !hasOwnWayToPrint(value) ? inspect(value, { depth: 0 }) : String(value);
-}
-
-function asJSON(value) {
-  try {
-    return JSON.stringify(value);
-  } catch (error) {
-    if (error instanceof TypeError && /circular/i.test(error.message)) return '[Circular]';
-    throw error;
-  }
-}
-
-const asNumber = (convert) => (value) => inspect(typeof value === 'symbol' ? NaN : convert(value));
-
-const placeholders = {
-  s: asString,
-  d: asNumber((value) => (typeof value === 'bigint' ? value : Number(value))),
-  i: asNumber((value) => (typeof value === 'bigint' ? value : parseInt(value))),
-  f: asNumber(parseFloat),
-  j: asJSON,
-  o: (value) => inspect(value, { depth: 4 }),
-  O: (value) => inspect(value),
-  c: () => '',
-};
-
-function format(...args) {
-  let next = 1;
-  if (args.length > 1 && typeof args[0] === 'string' && args[0].includes('%')) {
-    args[0] = args[0].replace(/%([sdifjoOc%])/g, (whole, letter) => {
-      if (letter === '%') return '%';
-      return next < args.length ? placeholders[letter](args[next++]) : whole;
-    });
-    args.splice(1, next - 1);
-  }
-  return args.map((value) => (typeof value === 'string' ? value : inspect(value))).join(' ');
-}
-
-function promisify(original) {
-  checkType(original, 'original', 'function');
-  return original[promisify.custom] ?? function (...args) {
-    return new Promise((resolve, reject) => {
-      Reflect.apply(original, this, [...args, (error, value) => (error ? reject(error) : resolve(value))]);
-    });
-  };
-}
-promisify.custom = Symbol.for('nodejs.util.promisify.custom');
-
-module.exports = { format, inspect, promisify };
+module.exports = lazily({ promisify, callbackify, inherits, deprecate }, {
+  format: () => require('./format.js').format,
+  formatWithOptions: () => require('./format.js').formatWithOptions,
+  inspect: () => require('./inspect.js').inspect,
+  types: () => require('./types.js'),
+  isDeepStrictEqual: () => require('./compare.js').isDeepStrictEqual,
+  diff: () => require('./diff.js').diff,
+  styleText: () => require('./text.js').styleText,
+  stripVTControlCharacters: () => require('./text.js').stripVTControlCharacters,
+  TextEncoder: () => require('../buffer/text.js').TextEncoder,
+  TextDecoder: () => require('../buffer/text.js').TextDecoder,
+  parseArgs: () => require('./parse_args.js').parseArgs,
+  parseEnv: () => require('./parse_env.js').parseEnv,
+  MIMEType: () => require('./mime.js').MIMEType,
+  MIMEParams: () => require('./mime.js').MIMEParams,
+  debuglog: () => require('./misc.js').debuglog,
+  debug: () => require('./misc.js').debuglog,
+  aborted: () => require('./misc.js').aborted,
+  toUSVString: () => require('./misc.js').toUSVString,
+  getCallSites: () => require('./misc.js').getCallSites,
+  getSystemErrorMap: () => require('./misc.js').getSystemErrorMap,
+  getSystemErrorName: () => require('./misc.js').getSystemErrorName,
+  getSystemErrorMessage: () => require('./misc.js').getSystemErrorMessage,
+  convertProcessSignalToExitCode: () => require('./misc.js').convertProcessSignalToExitCode,
+  isArray: () => require('./misc.js').isArray,
+  _extend: () => require('./misc.js').extend,
+  setTraceSigInt: () => require('./misc.js').lacking.setTraceSigInt,
+  transferableAbortSignal: () => require('./misc.js').lacking.transferableAbortSignal,
+  transferableAbortController: () => require('./misc.js').lacking.transferableAbortController,
+});

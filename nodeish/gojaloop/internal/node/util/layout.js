@@ -1,52 +1,95 @@
-// Arranges the printed entries of an object on lines, as Node's inspect does.
+// Decides where inspect breaks its lines.
+const { stringWidth, stripVTControlCharacters } = require('./text.js');
 
-const wide = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60]/g;
-const widthOf = (text) => text.length + (text.match(wide)?.length ?? 0);
+/** @typedef {import('./printer.js').Printer} Printer */
 
-// Puts the short items of a long list into aligned columns. A last entry that
-// only says how many were left out keeps a line of its own.
-function inColumns(entries, { indent, breakLength, alignRight, truncated }) {
-  const items = truncated ? entries.slice(0, -1) : entries;
-  const widths = items.map(widthOf);
-  const total = widths.reduce((sum, width) => sum + width + 2, 0);
-  const cell = widths.reduce((most, width) => Math.max(most, width), 0) + 2;
-  if (cell * 3 + indent >= breakLength || (total / cell <= 5 && cell > 8)) return entries;
+/**
+ * Whether entries fit on one line after some characters that are taken.
+ * @param {Printer} printer
+ * @param {string[]} entries
+ * @param {number} taken
+ */
+function fit({ options }, entries, taken) {
+  let room = options.breakLength - taken - entries.length;
+  for (let i = 0; i < entries.length && room >= 0; i++) room -= (options.colors ? stripVTControlCharacters(entries[i]) : entries[i]).length;
+  return room >= 0;
+}
 
-  // Aim at a square, given that a character is 2.5 times as high as it is wide.
-  const usualCell = Math.max(cell - 3 - Math.sqrt(cell - total / entries.length), 1);
-  const square = Math.round(Math.sqrt(2.5 * usualCell * items.length) / usualCell);
-  const columns = Math.min(square, Math.floor((breakLength - indent) / cell), 12);
-  if (columns <= 1) return entries;
+/**
+ * Sets short entries of a list in rows, so that the block is about as wide as it is high.
+ * @param {Printer} printer
+ * @param {string[]} entries
+ * @param {boolean} alignsRight
+ * @returns {string[]} the rows, or entries itself
+ */
+function inRows({ options, indent }, entries, alignsRight) {
+  const gap = 2;
+  const cellHeight = 2.5; // in widths of a character
+  const cells = entries.length > options.maxArrayLength ? entries.slice(0, -1) : entries;
+  const widths = cells.map((cell) => stringWidth(cell, Boolean(options.colors)));
+  const widest = widths.reduce((most, width) => Math.max(most, width), 0);
+  const total = widths.reduce((sum, width) => sum + width + gap, 0);
+  const pitch = widest + gap;
+  const isLopsided = widest > 6 && total <= 5 * pitch;
+  if (isLopsided || 3 * pitch + indent >= options.breakLength) return entries;
 
-  const columnWidths = Array(columns).fill(0);
-  widths.forEach((width, i) => { columnWidths[i % columns] = Math.max(columnWidths[i % columns], width); });
+  const typical = Math.max(pitch - 3 - Math.sqrt(pitch - total / entries.length), 1);
+  const square = Math.round(Math.sqrt(cellHeight * typical * cells.length) / typical);
+  const count = Math.min(square, Math.floor((options.breakLength - indent) / pitch), 4 * Number(options.compact), 15);
+  if (count < 2) return entries;
+
+  const columns = Array(count).fill(0);
+  widths.forEach((width, i) => { columns[i % count] = Math.max(columns[i % count], width); });
   const rows = [];
-  for (let start = 0; start < items.length; start += columns) {
-    rows.push(items.slice(start, start + columns).map((item, column, row) => {
-      const padding = ' '.repeat(columnWidths[column] - widths[start + column]);
-      if (column === row.length - 1) return alignRight ? padding + item : item;
-      return alignRight ? `${padding}${item}, ` : `${item}, ${padding}`;
-    }).join(''));
+  let row = '';
+  for (let i = 0; i < cells.length; i++) {
+    const padding = ' '.repeat(columns[i % count] - widths[i]);
+    if (i % count === count - 1 || i === cells.length - 1) {
+      rows.push(row + (alignsRight ? padding : '') + cells[i]);
+      row = '';
+    } else {
+      row += alignsRight ? `${padding}${cells[i]}, ` : `${cells[i]}, ${padding}`;
+    }
   }
-  return truncated ? [...rows, entries.at(-1)] : rows;
+  return rows.concat(entries.slice(cells.length));
 }
 
-// Joins entries between open and close: on one line if allowed and short enough.
-function enclose(open, entries, close, { indent, breakLength, mayShareLine, slack }) {
-  const length = entries.reduce((sum, entry) => sum + entry.length + 2, open.length + indent + 10 - slack);
-  if (mayShareLine && length <= breakLength && !open.includes('\n') && !entries.some((entry) => entry.includes('\n'))) {
-    return `${open} ${entries.join(', ')} ${close}`;
+/**
+ * The layout of `compact: true`, which keeps brackets on the lines of their entries.
+ * @type {(printer: Printer, shape: import('./shapes.js').Shape, entries: string[]) => string}
+ */
+function hugging(printer, { head = '', open, close }, entries) {
+  const start = head === '' ? open : `${open} ${head}`;
+  if (!head.includes('\n') && fit(printer, entries, 0)) return `${start} ${entries.join(', ')} ${close}`;
+  const newline = `\n${' '.repeat(printer.indent + 2)}`;
+  return `${start}${start.length === 1 ? ' ' : newline}${entries.join(`,${newline}`)} ${close}`;
+}
+
+/**
+ * Puts an object's entries between its brackets.
+ * @param {Printer} printer
+ * @param {import('./shapes.js').Shape} shape
+ * @param {string[]} entries
+ * @param {number} height how many levels lie below the object, on the way to its last entry
+ */
+function enclose(printer, shape, entries, height) {
+  const { compact } = printer.options;
+  if (compact === true) return hugging(printer, shape, entries);
+  const { head = '', open, close, list } = shape;
+  const start = head === '' ? open : `${head} ${open}`;
+  let lines = entries;
+  if (typeof compact === 'number' && compact >= 1) {
+    if (list && entries.length > 6) {
+      lines = inRows(printer, entries, entries.every((_, i) => typeof list[i] === 'number' || typeof list[i] === 'bigint'));
+    }
+    const taken = printer.indent + head.length + open.length + entries.length + 10;
+    if (lines === entries && height < compact && fit(printer, entries, taken)) {
+      const line = `${start} ${entries.join(', ')} ${close}`;
+      if (!line.includes('\n')) return line;
+    }
   }
-  const newline = `\n${' '.repeat(indent)}`;
-  return `${open}${newline}  ${entries.join(`,${newline}  `)}${newline}${close}`;
+  const newline = `\n${' '.repeat(printer.indent)}`;
+  return `${start}${newline}  ${lines.join(`,${newline}  `)}${newline}${close}`;
 }
 
-// Draws rows of texts as a table, of which the first is the heading.
-function inGrid(rows) {
-  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column])), 0));
-  const rule = ([left, middle, right]) => left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right;
-  const [heading, ...body] = rows.map((row) => `│ ${row.map((text, i) => text + ' '.repeat(widths[i] - widthOf(text))).join(' │ ')} │`);
-  return [rule('┌┬┐'), heading, rule('├┼┤'), ...body, rule('└┴┘')].join('\n');
-}
-
-module.exports = { inColumns, enclose, inGrid };
+module.exports = { enclose };

@@ -1,0 +1,32 @@
+// Quotes the call of a failed assert.ok from its file.
+const { callerLine } = require('../language/binding');
+
+/**
+ * Returns the index after the bracket that closes the first one from start on, or the line's length.
+ * @param {string} line
+ * @param {number} start
+ */
+function endOfCall(line, start) {
+  const tokens = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`|[()]/g;
+  tokens.lastIndex = start;
+  let depth = 0;
+  for (let token = tokens.exec(line); token !== null; token = tokens.exec(line)) {
+    if (token[0] === '(') depth++;
+    if (token[0] === ')' && --depth === 0) return tokens.lastIndex;
+  }
+  return line.length;
+}
+
+/**
+ * Returns undefined if the source is not known.
+ * @param {Function} assertion
+ */
+function describeCallOf(assertion) {
+  const [line, column] = callerLine(assertion) ?? ['', 0];
+  const bracket = line.indexOf('(', column - 1);
+  const callee = /[\w$][\w$.[\]'"]*$/.exec(line.slice(Math.max(bracket - 200, 0), Math.max(bracket, 0)))?.[0];
+  if (callee === undefined) return undefined;
+  return `The expression evaluated to a falsy value:\n\n  ${callee}${line.slice(bracket, endOfCall(line, bracket)).trimEnd()}\n`;
+}
+
+module.exports = { describeCallOf };
