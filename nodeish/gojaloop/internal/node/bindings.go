@@ -3,6 +3,7 @@ package node
 import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
+	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
@@ -10,8 +11,9 @@ import (
 
 // bindings holds the Go half of each folder that has one.
 var bindings = map[string]host.Binding{
-	"language": language.Binding,
-	"util":     util.Binding,
-	"absent":   absent.Binding,
-	"timers":   timers.Binding,
+	"language":    language.Binding,
+	"util":        util.Binding,
+	"async_hooks": asynchooks.Binding,
+	"absent":      absent.Binding,
+	"timers":      timers.Binding,
 }

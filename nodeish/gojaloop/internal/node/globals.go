@@ -18,6 +18,10 @@ var globals = []struct {
 	// URLs.
 
 	// Events.
+	{"events/target.js", false, []string{"EventTarget"}},
+	{"events/event.js", false, []string{"Event", "CustomEvent"}},
+	{"events/abort.js", false, []string{"AbortController", "AbortSignal"}},
+	{"events/exception.js", false, []string{"DOMException"}},
 
 	// Web streams.
 
