@@ -112,7 +112,7 @@ function on(source, name, options = {}) {
     next() {
       const value = unread.shift();
       if (value !== undefined) {
-        if (paused && unread.length < low) {
+        if (paused && !finished && unread.length < low) {
           paused = false;
           Object(source).resume();
         }

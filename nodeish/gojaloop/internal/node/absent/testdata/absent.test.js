@@ -9,7 +9,7 @@ test('plain facts are true', () => {
   assert.strictEqual(net.getDefaultAutoSelectFamilyAttemptTimeout(), 10);
   assert.strictEqual(require('node:worker_threads').isMainThread, true);
   assert.strictEqual(require('node:cluster').isPrimary, true);
-  assert.strictEqual(require('node:v8').startupSnapshot.isBuildingSnapshot(), false);
+  assert.ok(!require('node:v8').startupSnapshot.isBuildingSnapshot());
   assert.deepStrictEqual([require('node:dns').NOTFOUND, require('node:dns/promises').EOF], ['ENOTFOUND', 'EOF']);
   const { METHODS, STATUS_CODES } = require('node:http');
   assert.deepStrictEqual([METHODS.length, Object.keys(STATUS_CODES).length, STATUS_CODES[413]], [35, 63, 'Payload Too Large']);
