@@ -5,8 +5,10 @@ go 1.26.0
 require (
 	github.com/dop251/goja v0.0.0-20261118204651-8dfece3d1e1d
 	github.com/dop251/goja_nodejs v0.0.0-20260212111938-1f56ff5bcf14
+	github.com/rivo/uniseg v0.4.7
 	github.com/stretchr/testify v1.12.1
-	github.com/uvgo-dev/uvgo v0.0.0-20261229053247-b0df0640b935
+	github.com/uvgo-dev/uvgo v0.0.0-20261229044133-101a2b942804
+	golang.org/x/text v0.44.0
 )
 
 require (
@@ -16,7 +18,6 @@ require (
 	github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.64.0 // indirect
-	golang.org/x/text v0.44.0 // indirect
 )
 
 replace github.com/uvgo-dev/uvgo => ../../

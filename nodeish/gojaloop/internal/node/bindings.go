@@ -4,6 +4,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
@@ -16,4 +17,5 @@ var bindings = map[string]host.Binding{
 	"async_hooks": asynchooks.Binding,
 	"absent":      absent.Binding,
 	"timers":      timers.Binding,
+	"intl":        intl.Binding,
 }

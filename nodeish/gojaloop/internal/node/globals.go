@@ -29,4 +29,8 @@ var globals = []struct {
 
 	// What goja lacks of the language.
 	{"language/weak.js", false, []string{"WeakRef", "FinalizationRegistry"}},
+	{"language/clone.js", true, []string{"structuredClone"}},
+	{"language/disposal.js", false, []string{"DisposableStack", "AsyncDisposableStack", "SuppressedError"}},
+	{"language/shared.js", false, []string{"SharedArrayBuffer", "Atomics"}},
+	{"intl/index.js", false, []string{"Intl"}},
 }

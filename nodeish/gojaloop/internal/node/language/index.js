@@ -8,14 +8,24 @@ const add = (target, key, value) => { Object.defineProperty(target, key, { value
 Object.defineProperty(Symbol, 'asyncDispose', { value: Symbol('Symbol.asyncDispose') });
 
 const nativeAny = Promise.any;
+const nativeCompare = String.prototype.localeCompare;
 const methods = {
   /** @type {(this: unknown, items: unknown, ...rest: unknown[]) => Promise<unknown>} */
   fromAsync(items, ...rest) { return require('./promises.js').fromAsync(this, items, rest[0], rest[1]); },
   /** @type {(this: PromiseConstructor, promises: Iterable<unknown>) => Promise<unknown>} */
   any(promises) { return nativeAny.call(require('./promises.js').explaining(this), promises); },
+  /** @type {(this: number | bigint, ...args: [unknown?, Record<string, unknown>?]) => string} */
+  toLocaleString(...args) { return new (require('../intl/number_format.js').NumberFormat)(...args).format(this.valueOf()); },
+  /** @type {(this: string, other: string, ...args: [unknown?, Record<string, unknown>?]) => number} */
+  localeCompare(other, ...args) {
+    return args.length === 0 ? nativeCompare.call(this, other) : new (require('../intl/index.js').Intl.Collator)(...args).compare(this, other);
+  },
   /** @this {Iterator<unknown>} */
   dispose() { this.return?.(); },
 };
 add(Array, 'fromAsync', methods.fromAsync);
 add(Promise, 'any', methods.any);
+add(Number.prototype, 'toLocaleString', methods.toLocaleString);
+add(BigInt.prototype, 'toLocaleString', methods.toLocaleString);
+add(String.prototype, 'localeCompare', methods.localeCompare);
 add(Iterator.prototype, Symbol.dispose, methods.dispose);

@@ -91,9 +91,9 @@ func weakMembers(h *host.Host) host.Members {
 			return nil
 		},
 		"sleep": func(a host.Args) goja.Value {
-			const longest = int64(100 * 365 * 24 * time.Hour / time.Millisecond)
+			const longest = 100 * 365 * 24 * time.Hour
 			select {
-			case <-time.After(time.Duration(a.Int(0, 0, longest)) * time.Millisecond):
+			case <-time.After(time.Duration(min(a.Float(0)*float64(time.Millisecond), float64(longest)))):
 			case <-h.RT.RootScope().Context().Done():
 			}
 			return nil

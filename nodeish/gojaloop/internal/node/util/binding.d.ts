@@ -17,3 +17,5 @@ export function width(text: string): number;
 export function escape(text: string, singleQuotes: boolean): string;
 /** Compares the bytes of two Uint32Arrays. Each letter is "=" (in both), "+" (in a) or "-" (in b). */
 export function editScript(a: Uint8Array, b: Uint8Array): string;
+/** Each of libuv's error numbers, with its name and text. */
+export function systemErrors(): [number, [name: string, message: string]][];

@@ -1,5 +1,5 @@
 // The module util/types. The answers do not depend on prototypes or tags, except for what the
-// loader builds from plain objects: module namespaces and async generators.
+// loader builds from plain objects: module namespaces and async generators, and for SharedArrayBuffer.
 const { kindOf } = require('./binding');
 
 const typedArrayTag = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)?.get;
@@ -16,6 +16,9 @@ const isTagged = (value, kind, tag) => kindOf(value) === kind && Object.prototyp
 /** @type {(value: unknown) => boolean} */
 const isAsyncGeneratorFunction = (value) => isTagged(value, 'Function', 'AsyncGeneratorFunction');
 
+/** @type {(value: unknown) => boolean} */
+const isSharedArrayBuffer = (value) => isTagged(value, 'ArrayBuffer', 'SharedArrayBuffer');
+
 /** @type {(name: string) => (value: unknown) => boolean} */
 const isCrypto = (name) => (value) => kindOf(value) === 'Object' && Symbol.toStringTag in Object(value)
   && Reflect.get(Object(value), Symbol.toStringTag) === name && value instanceof Reflect.get(name === 'CryptoKey' ? globalThis : require('../crypto/index.js'), name);
@@ -23,7 +26,7 @@ const isCrypto = (name) => (value) => kindOf(value) === 'Object' && Symbol.toStr
 module.exports = {
   isAnyArrayBuffer: /** @type {(value: unknown) => value is ArrayBuffer} */ (is('ArrayBuffer')),
   isArgumentsObject: is('Arguments'),
-  isArrayBuffer: /** @type {(value: unknown) => value is ArrayBuffer} */ (is('ArrayBuffer')),
+  isArrayBuffer: /** @type {(value: unknown) => value is ArrayBuffer} */ ((value) => kindOf(value) === 'ArrayBuffer' && !isSharedArrayBuffer(value)),
   isArrayBufferView: ArrayBuffer.isView,
   isAsyncFunction: (/** @type {unknown} */ value) => kindOf(value) === 'AsyncFunction' || isAsyncGeneratorFunction(value),
   isBigInt64Array: isTyped('BigInt64Array'),
@@ -35,9 +38,8 @@ module.exports = {
   isDataView: /** @type {(value: unknown) => value is DataView} */ (is('DataView')),
   isDate: /** @type {(value: unknown) => value is Date} */ (is('Date')),
   isEventTarget: (/** @type {unknown} */ value) => value instanceof Reflect.get(globalThis, 'EventTarget'),
-  // goja has neither external values nor shared memory.
-  isExternal: is(),
-  isSharedArrayBuffer: is(),
+  isExternal: is(), // only native add-ons make one
+  isSharedArrayBuffer,
   isFloat16Array: isTyped('Float16Array'),
   isFloat32Array: isTyped('Float32Array'),
   isFloat64Array: isTyped('Float64Array'),

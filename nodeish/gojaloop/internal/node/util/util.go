@@ -3,11 +3,13 @@ package util
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/hidden"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
+	"github.com/uvgo-dev/uvgo/uv"
 )
 
 // Binding has the members that binding.d.ts describes.
@@ -71,6 +73,16 @@ func Binding(h *host.Host) host.Members {
 				return nil
 			}
 			return escape(text, a.Bool(1))
+		},
+		"systemErrors": func(host.Args) goja.Value {
+			const lowest = -4095
+			var all []any
+			for errno := uv.Errno(-1); errno >= lowest; errno-- {
+				if name := errno.Name(); !strings.HasPrefix(name, "Unknown") {
+					all = append(all, vm.NewArray(int(errno), vm.NewArray(name, strings.TrimSuffix(errno.Error(), " ("+name+")"))))
+				}
+			}
+			return vm.NewArray(all...)
 		},
 		"editScript": func(a host.Args) goja.Value {
 			return vm.ToValue(editScript(h.RT.RootScope().Context(), a.Bytes(0), a.Bytes(1)))
