@@ -58,5 +58,8 @@ func (c Config) forBindings() host.Config {
 
 func (c Config) forFiles() files.Config {
 	granted := c.permissions()
-	return files.Config{Dir: c.Dir, Embedded: c.FS, Read: granted.Read, Write: granted.Write}
+	return files.Config{
+		Dir: c.Dir, Embedded: c.FS, Read: granted.Read, Write: granted.Write,
+		Stdin: c.Stdin, Stdout: cmp.Or[io.Writer](c.Stdout, os.Stdout), Stderr: cmp.Or[io.Writer](c.Stderr, os.Stderr),
+	}
 }

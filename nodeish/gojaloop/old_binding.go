@@ -38,9 +38,6 @@ func (l *Loop) newBinding(config host.Config) *goja.Object {
 		"writeStdout": func(data goja.Value) { _, _ = stdout.Write(l.bytesOf(data)) },
 		"writeStderr": func(data goja.Value) { _, _ = stderr.Write(l.bytesOf(data)) },
 
-		"readFile":    l.readFile,
-		"writeFile":   l.writeFile,
-		"stat":        l.stat,
 		"hasEncoding": hasEncoding,
 		"oldBuffer": func() goja.Value {
 			module, exports := l.vm.NewObject(), l.vm.NewObject()
@@ -73,3 +70,10 @@ func (l *Loop) newBinding(config host.Config) *goja.Object {
 func (l *Loop) callback(function goja.Value) func() {
 	return func() { l.Call(function) }
 }
+
+// bytesOf returns the bytes of a string or a Uint8Array.
+func (l *Loop) bytesOf(data goja.Value) []byte {
+	return buffer.DecodeBytes(l.vm, data, goja.Undefined())
+}
+
+func hasEncoding(name string) bool { return buffer.StringCodecByName(name) != nil }

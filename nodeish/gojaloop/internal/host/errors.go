@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/files"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -18,17 +19,12 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 // A Denial becomes ERR_ACCESS_DENIED.
-type Denial struct {
-	Permission string // such as "FileSystemRead" or "Signals"
-	Resource   string // a path or the like, or empty
-}
-
-func (d *Denial) Error() string { return "no permission " + d.Permission + " " + d.Resource }
+type Denial = files.Denial
 
 // Require throws a [Denial] unless granted.
 func (h *Host) Require(granted bool, permission, resource string) {
 	if !granted {
-		h.Throw(&Denial{permission, resource})
+		h.Throw(&Denial{Permission: permission, Resource: resource})
 	}
 }
 

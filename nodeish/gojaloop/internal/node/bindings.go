@@ -4,6 +4,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
@@ -18,4 +19,5 @@ var bindings = map[string]host.Binding{
 	"absent":      absent.Binding,
 	"timers":      timers.Binding,
 	"intl":        intl.Binding,
+	"fs":          fs.Binding,
 }

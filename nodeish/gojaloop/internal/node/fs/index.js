@@ -1,93 +1,126 @@
-// readFile, writeFile and stat, with callbacks and with promises.
-const binding = require('../old/binding').all();
-const { checkType, invalidType, invalidValue } = require('../errors/old.js');
-const Buffer = require('../buffer/old.js');
+// Module fs: the callback and synchronous forms of the operations.
 
-const statFields = ['dev', 'mode', 'nlink', 'uid', 'gid', 'rdev', 'blksize', 'ino', 'size', 'blocks',
-  'atimeMs', 'mtimeMs', 'ctimeMs', 'birthtimeMs'];
-const fileTypes = {
-  isFIFO: 0o01, isCharacterDevice: 0o02, isDirectory: 0o04, isBlockDevice: 0o06, isFile: 0o10, isSymbolicLink: 0o12, isSocket: 0o14,
-};
+const binding = require('./binding');
+const { lazily } = require('../bootstrap/lazily.js');
+const { checkFunction } = require('../errors/checks.js');
+const { toPath, toSeconds } = require('./arguments.js');
+const descriptors = require('./descriptors.js');
+const paths = require('./paths.js');
+const { Stats, Dirent } = require('./stats.js');
+const { errors, runSync, runPromised, runWithCallback, takeCallback, named, syncForm, callbackForm } = require('./steps.js');
 
-class Stats {
-  constructor(values) {
-    statFields.forEach((field, i) => { this[field] = values[i]; });
-    for (const time of ['atime', 'mtime', 'ctime', 'birthtime']) this[time] = new Date(Math.round(this[`${time}Ms`]));
+/** @typedef {import('./steps.js').Operation} Operation */
+
+const promisified = Symbol.for('nodejs.util.promisify.custom');
+const streams = () => require('./streams.js');
+const watching = () => require('./watch.js');
+
+/**
+ * The callback of a read or a write also gets the buffer.
+ * @param {'read' | 'readv' | 'write' | 'writev'} name
+ * @param {string} countName
+ * @param {string} bufferName
+ */
+function transferForm(name, countName, bufferName) {
+  /** @type {(fd: unknown, ...args: unknown[]) => void} */
+  const form = function (fd, ...given) {
+    // A function in the buffer's place is the callback only if nothing follows it.
+    const callback = given.length === 1 && typeof given[0] === 'function' ? given.pop() : takeCallback(given);
+    const args = name === 'read' ? descriptors.withReadBuffer(given) : given;
+    runWithCallback(descriptors.operations[name](fd, ...args), callback, (count) => [count ?? 0, args[0]]);
+  };
+  /** @type {(fd: unknown, ...args: unknown[]) => Promise<object>} */
+  const value = (fd, ...args) => new Promise((resolve, reject) => {
+    form(fd, ...args, (/** @type {unknown} */ error, /** @type {number} */ count, /** @type {unknown} */ buffer) => {
+      if (error) reject(error);
+      else resolve({ [countName]: count, [bufferName]: buffer });
+    });
+  });
+  return Object.defineProperty(named(name, form), promisified, { value, configurable: true });
+}
+
+/** @param {unknown} path */
+function pathOrNothing(path) {
+  try {
+    return toPath(path);
+  } catch {
+    return '';
   }
 }
-for (const [name, type] of Object.entries(fileTypes)) {
-  Stats.prototype[name] = function () { return this.mode >> 12 === type; };
+
+/** @type {(path: unknown, callback: unknown) => void} */
+function exists(path, callback) {
+  checkFunction(callback, 'cb');
+  binding.exists((_, found) => callback(found), pathOrNothing(path));
+}
+Object.defineProperty(exists, promisified, { value: named('exists', (/** @type {unknown} */ path) => new Promise((resolve) => { exists(path, resolve); })) });
+
+/** @param {unknown} error */
+function rethrow(error) {
+  if (error) throw error;
 }
 
-function toPath(path) {
-  if (path instanceof Uint8Array) path = Buffer.from(path).toString();
-  if (typeof path !== 'string') throw invalidType('path', 'of type string or an instance of Buffer or URL', path);
-  if (path.includes('\0')) throw invalidValue('path', 'must be a string, Uint8Array, or URL without null bytes', path);
-  return path;
-}
+/** @type {Record<string, unknown>} */
+const fs = {};
 
-function toOptions(given, flags) {
-  if (typeof given === 'string') given = { encoding: given };
-  else if (given === undefined || given === null || typeof given === 'function') given = {};
-  else if (typeof given !== 'object') throw invalidType('options', 'one of type string or object', given);
-  const flag = given.flag || flags[0];
-  if (!flags.includes(flag)) throw invalidValue('options.flag', `can only be '${flags.join("' or '")}'`, flag);
-  const encoding = given.encoding && given.encoding !== 'buffer' ? given.encoding : undefined;
-  if (encoding && !Buffer.isEncoding(encoding)) throw invalidValue('encoding', 'is invalid encoding', encoding);
-  return { encoding, flag, mode: typeof given.mode === 'string' ? parseInt(given.mode, 8) : given.mode ?? 0o666 };
+/** @type {Record<string, Operation>} */
+const operations = {
+  ...paths.operations,
+  ...descriptors.operations,
+  opendir: (path, options) => require('./dir.js').opendir(path, options),
+  cp: (src, dest, options) => require('./cp.js').cp(src, dest, options),
+  glob: (pattern, options) => require('./glob.js').glob(pattern, options),
+};
+for (const name of Object.keys(operations)) {
+  fs[name] = callbackForm(name, operations[name]);
+  fs[`${name}Sync`] = syncForm(`${name}Sync`, operations[name]);
 }
+Object.assign(Object(fs.realpath), { native: callbackForm('native', paths.nativeRealpath) });
+Object.assign(Object(fs.realpathSync), { native: syncForm('native', paths.nativeRealpath) });
 
-function systemError(failure, syscall, path) {
-  if (!Array.isArray(failure)) return failure;
-  const [errno, code, text] = failure;
-  const error = new Error(`${code}: ${text}, ${syscall}${path === undefined ? '' : ` '${path}'`}`);
-  return Object.assign(error, { errno, code, syscall }, path === undefined ? {} : { path });
-}
-
-function readFile(path, options, callback = options) {
-  checkType(callback, 'cb', 'function');
-  const { encoding } = toOptions(options, ['r']);
-  path = toPath(path);
-  binding.readFile(path, (failure, data) => {
-    if (!failure) callback(null, encoding ? Buffer.from(data).toString(encoding) : Buffer.from(data));
-    else callback(failure[1] === 'EISDIR' ? systemError(failure, 'read') : systemError(failure, 'open', path));
-  });
-}
-
-function writeFile(path, data, options, callback = options) {
-  checkType(callback, 'cb', 'function');
-  const { encoding, flag, mode } = toOptions(options, ['w', 'a']);
-  if (typeof data === 'string') data = Buffer.from(data, encoding);
-  else if (ArrayBuffer.isView(data)) data = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  else throw invalidType('data', 'of type string or an instance of Buffer, TypedArray, or DataView', data);
-  path = toPath(path);
-  binding.writeFile(path, data, flag === 'a', mode, (failure) => {
-    callback(failure?.[1] === 'ENOSPC' ? systemError(failure, 'write') : systemError(failure, 'open', path));
-  });
-}
-
-function stat(path, options, callback = options) {
-  checkType(callback, 'cb', 'function');
-  if (options?.bigint) throw invalidValue('options.bigint', 'can only be false', options.bigint);
-  path = toPath(path);
-  binding.stat(path, (failure, values) => {
-    if (failure) callback(systemError(failure, 'stat', path));
-    else callback(null, new Stats(values));
-  });
-}
-
-const promiseOf = (start) => new Promise((resolve, reject) => {
-  start((error, value) => (error ? reject(error) : resolve(value)));
+Object.assign(fs, {
+  read: transferForm('read', 'bytesRead', 'buffer'),
+  readv: transferForm('readv', 'bytesRead', 'buffers'),
+  write: transferForm('write', 'bytesWritten', 'buffer'),
+  writev: transferForm('writev', 'bytesWritten', 'buffers'),
+  /** @type {(fd: unknown, callback?: unknown) => void} */
+  close(fd, callback = rethrow) { runWithCallback(descriptors.operations.close(fd), callback); },
+  exists,
+  /** @param {unknown} path */
+  existsSync: (path) => binding.exists(undefined, pathOrNothing(path)),
+  /** @type {(prefix: unknown, options?: unknown) => object} */
+  mkdtempDisposableSync(prefix, options) {
+    const { path, removal } = runSync(require('./dir.js').makeDisposable(prefix, options));
+    const remove = () => runSync(removal());
+    return { path, remove, [Symbol.dispose]: remove };
+  },
+  /** @type {(path: unknown, options?: { type?: string }) => Promise<unknown>} */
+  async openAsBlob(path, { type = '' } = {}) {
+    const content = await runPromised(() => descriptors.operations.readFile(toPath(path)));
+    return new (require('../buffer/index.js').Blob)([content], { type });
+  },
+  /** @type {(path: unknown, options?: unknown) => object} */
+  createReadStream: function createReadStream(path, options) { return streams().createReadStream(path, options); },
+  /** @type {(path: unknown, options?: unknown) => object} */
+  createWriteStream: function createWriteStream(path, options) { return streams().createWriteStream(path, options); },
+  /** @type {(path: unknown, options?: unknown, listener?: unknown) => object} */
+  watch: (path, options, listener) => watching().watch(path, options, listener),
+  /** @type {(path: unknown, options?: unknown, listener?: unknown) => object} */
+  watchFile: (path, options, listener) => require('./poll.js').watchFile(path, options, listener),
+  /** @type {(path: unknown, listener?: unknown) => void} */
+  unwatchFile: (path, listener) => require('./poll.js').unwatchFile(path, listener),
+  Utf8Stream: function Utf8Stream() { throw errors().notImplemented('fs.Utf8Stream'); },
+  Stats,
+  Dirent,
+  constants: require('./constants.js'),
+  _toUnixTimestamp: toSeconds,
 });
 
-module.exports = {
-  readFile,
-  writeFile,
-  stat,
-  Stats,
-  promises: {
-    readFile: (path, options) => promiseOf((done) => readFile(path, options, done)),
-    writeFile: (path, data, options) => promiseOf((done) => writeFile(path, data, options, done)),
-    stat: (path, options) => promiseOf((done) => stat(path, options, done)),
-  },
-};
+module.exports = lazily(fs, {
+  promises: () => require('./promises.js'),
+  Dir: () => require('./dir.js').Dir,
+  ReadStream: () => streams().ReadStream,
+  WriteStream: () => streams().WriteStream,
+  FileReadStream: () => streams().ReadStream,
+  FileWriteStream: () => streams().WriteStream,
+});
