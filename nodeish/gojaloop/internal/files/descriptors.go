@@ -35,6 +35,9 @@ func newTable(config Config, changeable bool) *table {
 		if f.disk, _ = f.reader.(*os.File); f.writable {
 			f.disk, _ = f.writer.(*os.File)
 		}
+		if status, err := f.Status(); err == nil {
+			f.mayBlock = status.mayBlock()
+		}
 	}
 	return &table{files: files}
 }
@@ -151,6 +154,8 @@ func (s *System) open(path string, flag int, mode uint32) (*File, error) {
 		case p.embedded != nil:
 			file.embedded, err = openEmbedded(p, status)
 			return err
+		case err != nil && flag&os.O_CREATE != 0 && endsInSeparator(path):
+			return uv.EISDIR
 		case status.Type() == TypeLink && flag&os.O_EXCL == 0:
 			return uv.ELOOP
 		case err == nil && status.mayBlock():

@@ -42,7 +42,7 @@ func (s *System) statusToWrite(path string, follow bool) (status Status, err err
 func (s *System) MkdirAll(path string, mode uint32) (first string, err error) {
 	err = s.Mkdir(path, mode)
 	parent, _ := filepath.Split(strings.TrimRight(path, "/"+separator))
-	if parent = strings.TrimRight(parent, "/"+separator); errors.Is(err, uv.ENOENT) && parent != "" {
+	if parent = strings.TrimRight(parent, "/"+separator); errors.Is(err, uv.ENOENT) && parent != filepath.VolumeName(parent) {
 		if first, err = s.MkdirAll(parent, mode); errors.Is(err, uv.EEXIST) {
 			return "", failure("mkdir", path, uv.ENOTDIR)
 		} else if err != nil {

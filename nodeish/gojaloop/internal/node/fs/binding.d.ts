@@ -15,7 +15,7 @@ export type Entries = [names: Name[], types: number[]];
 export type Position = number | bigint;
 
 /** The flags of open that differ between systems. */
-export function constants(): Record<string, number>;
+export function constants(): { O_CREAT: number, O_EXCL: number, O_TRUNC: number, O_APPEND: number, O_SYNC?: number };
 
 export function stat(done: Maybe, path: Path, follow: boolean, bigint: boolean, mayBeMissing: boolean): StatusFields | undefined;
 export function statfs(done: Maybe, path: Path, bigint: boolean): number[] | bigint[];

@@ -1,6 +1,5 @@
 // fs.constants.
 
-/** @type {Readonly<Record<string, number>>} */
 const constants = Object.assign(require('./binding').constants(), {
   UV_FS_SYMLINK_DIR: 1, UV_FS_SYMLINK_JUNCTION: 2,
   O_RDONLY: 0, O_WRONLY: 1, O_RDWR: 2,

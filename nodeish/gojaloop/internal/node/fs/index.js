@@ -29,14 +29,7 @@ function transferForm(name, countName, bufferName) {
     const args = name === 'read' ? descriptors.withReadBuffer(given) : given;
     runWithCallback(descriptors.operations[name](fd, ...args), callback, (count) => [count ?? 0, args[0]]);
   };
-  /** @type {(fd: unknown, ...args: unknown[]) => Promise<object>} */
-  const value = (fd, ...args) => new Promise((resolve, reject) => {
-    form(fd, ...args, (/** @type {unknown} */ error, /** @type {number} */ count, /** @type {unknown} */ buffer) => {
-      if (error) reject(error);
-      else resolve({ [countName]: count, [bufferName]: buffer });
-    });
-  });
-  return Object.defineProperty(named(name, form), promisified, { value, configurable: true });
+  return Object.defineProperty(named(name, form), Symbol.for('nodejs.util.promisify.customArgs'), { value: [countName, bufferName] });
 }
 
 /** @param {unknown} path */

@@ -121,7 +121,8 @@ function statsOf(fields) {
 class StatFs {
   /** @param {number[] | bigint[]} fields */
   constructor(fields) {
-    [this.type, this.bsize, this.blocks, this.bfree, this.bavail, this.files, this.ffree] = fields;
+    const [type, bsize, blocks, bfree, bavail, files, ffree] = fields;
+    Object.assign(this, { type, bsize, blocks, bfree, bavail, files, ffree });
   }
 }
 

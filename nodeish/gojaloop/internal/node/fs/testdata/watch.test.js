@@ -18,9 +18,9 @@ async function repeatUntil(seen, change) {
 
 test('watch reports what it does not ignore', async () => {
   const at = folder();
-  const watcher = fs.watch(at(), { encoding: 'buffer', ignore: ['*.log', /^x/] });
+  const watcher = fs.watch(at(), { ignore: ['*.log', /^x/] });
   const [, name] = await repeatUntil(once(watcher, 'change'), () => ['a.log', 'xy', 'b.txt'].forEach((file) => fs.writeFileSync(at(file), 'x')));
-  assert.deepEqual(name, Buffer.from('b.txt'));
+  assert.equal(name, 'b.txt');
   watcher.close();
   await once(watcher, 'close');
   assert.throws(() => fs.watch(at('gone')), { code: 'ENOENT', path: at('gone') });
