@@ -16,7 +16,7 @@ function shortened(value) {
   if (typeof value !== 'string') return value;
   const lines = value.split('\n', 11);
   if (lines.length > 10) return `${lines.slice(0, 10).join('\n')}\n...`;
-  return value.length > 512 ? `${value.slice(0, 488)}...` : value;
+  return value.length > 512 ? `${value.slice(0, -512)}...` : value;
 }
 
 class AssertionError extends Error {

@@ -2,4 +2,6 @@
 // have subscribed before that module has loaded and left its function here.
 
 /** @type {{ channel?: (name: string) => { hasSubscribers: boolean, publish(message: unknown): void } }} */
-module.exports = {};
+const channels = {};
+
+module.exports = channels;

@@ -50,7 +50,10 @@ function optionsFor(self, side) {
 }
 
 /** @type {(self: Self, side: Side, args: unknown[]) => string} */
-const formatted = (self, side, args) => formatList(args.every((arg) => typeof arg === 'string') && !/** @type {string} */ (args[0] ?? '').includes('%') ? undefined : optionsFor(self, side), args);
+function formatted(self, side, args) {
+  const isPlain = args.every((arg) => typeof arg === 'string') && (args.length < 2 || !args[0].includes('%'));
+  return formatList(isPlain ? undefined : optionsFor(self, side), args);
+}
 
 /** @type {(self: Self, side: Side, method: string, args: unknown[]) => void} */
 function print(self, side, method, args) {

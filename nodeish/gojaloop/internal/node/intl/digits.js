@@ -27,7 +27,7 @@ function precisionOf(options, leastByDefault, mostByDefault) {
  * @type {(value: number | bigint, shift: number, precision: Precision) => [whole: string, fraction: string]}
  */
 function digitsOf(value, shift, precision) {
-  const [mantissa, exponent = '0'] = `${value}`.replace('-', '').split('e');
+  const [mantissa, exponent = '0'] = `${value}`.replace(/^-/, '').split('e');
   const [before, after = ''] = mantissa.split('.');
   let units = BigInt(before + after);
   let places = units === 0n ? 0 : after.length - Number(exponent) - shift;

@@ -49,11 +49,11 @@ class Cloner {
   /** @type {(object: object) => unknown} */
   start(object) {
     const kind = kindOf(object) ?? 'Object';
-    if (kind !== 'Proxy' && cloneMethod in object) return Reflect.get(object, cloneMethod).call(object);
+    if (kind !== 'Proxy' && cloneMethod in object) return Object(object)[cloneMethod]();
     switch (kind) {
       case 'Array': return this.withProperties(object, new Array(/** @type {unknown[]} */ (object).length));
       case 'Date': return new Date(slots.timeOf(object));
-      case 'RegExp': return new RegExp(/** @type {RegExp} */ (object));
+      case 'RegExp': return slots.copyOfRegExp(object);
       case 'Map': return this.later(new Map(), (map) => { for (const [key, value] of [...slots.mapEntries(object)]) map.set(this.copy(key), this.copy(value)); });
       case 'Set': return this.later(new Set(), (set) => { for (const value of [...slots.setValues(object)]) set.add(this.copy(value)); });
       case 'String':

@@ -121,8 +121,13 @@ func (s *stacks) attach(target *goja.Object, frames []goja.StackFrame) {
 	}
 	get := func(goja.FunctionCall) goja.Value {
 		if stack == nil {
-			stack = s.format(target, frames)
+			// Making the text runs scripts, which may ask for it again, or throw.
+			var text goja.Value
+			stack = goja.Undefined()
+			defer func() { stack = text }()
+			text = s.format(target, frames)
 			frames = nil
+			return text
 		}
 		return stack
 	}

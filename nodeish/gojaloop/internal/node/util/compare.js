@@ -84,7 +84,7 @@ class Comparison {
       default:
     }
     if (slots.isError(a) || slots.isError(b)) return slots.isError(a) && slots.isError(b) && this.sameErrors(a, b);
-    if (equals in a) return Reflect.apply(get(a, equals), a, [b]);
+    if (equals in a) return Object(a)[equals](b);
     return toString.call(a) !== '[object URL]' || get(a, 'href') === get(b, 'href');
   }
 

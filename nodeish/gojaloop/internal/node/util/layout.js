@@ -89,7 +89,9 @@ function enclose(printer, shape, entries, height) {
     }
   }
   const newline = `\n${' '.repeat(printer.indent)}`;
-  return `${start}${newline}  ${lines.join(`,${newline}  `)}${newline}${close}`;
+  const separator = `,${newline}  `;
+  // goja copies nothing for a +, where a template or join would copy the text again at every level.
+  return lines.reduce((text, line, i) => text + (i === 0 ? '' : separator) + line, `${start}${newline}  `) + newline + close;
 }
 
 module.exports = { enclose };

@@ -7,7 +7,7 @@ const { deprecate } = require('./wrappers.js');
 
 /** @param {string} section */
 function isDebugged(section) {
-  const patterns = (process.env.NODE_DEBUG ?? '').split(',').filter(Boolean);
+  const patterns = String(process.env.NODE_DEBUG ?? '').split(',').filter(Boolean);
   return patterns.some((pattern) => new RegExp(`^${pattern.split('*').map((part) => part.replace(/\W/g, '\\$&')).join('.*')}$`, 'i').test(section));
 }
 

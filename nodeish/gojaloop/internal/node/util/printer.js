@@ -135,7 +135,7 @@ class Printer {
     const value = this.described(descriptor, receiver, level, indent);
     const breaks = indent === 3 && 'value' in descriptor && stringWidth(value, Boolean(this.options.colors)) > this.options.breakLength;
     const label = this.key(key);
-    return `${descriptor.enumerable ? label : `[${label}]`}:${breaks ? `\n${' '.repeat(this.indent + indent)}` : ' '}${value}`;
+    return `${descriptor.enumerable ? label : `[${label}]`}:${breaks ? `\n${' '.repeat(this.indent + indent)}` : ' '}` + value;
   }
 
   /** @param {string | symbol} key */

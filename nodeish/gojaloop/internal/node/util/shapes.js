@@ -198,7 +198,7 @@ function shapeOf(printer, object, kind, name, level) {
     const list = /** @type {Uint8Array} */ (object);
     const length = slots.typedLength(list);
     const items = () => [
-      ...firstOf(printer, Uint8Array.prototype.values.call(list), length, (item) => primitiveText(printer, item)),
+      ...firstOf(printer, Array.prototype.keys.call({ length }), length, (index) => primitiveText(printer, list[index])),
       ...slotItems(printer, list, showHidden ? ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer'] : [], level),
     ];
     return { open: `${name.full(`(${length})`)} [`, close: ']', keys: keysBesideItems(list, showHidden), items: length > 0 || showHidden ? items : undefined, list };
@@ -212,6 +212,11 @@ function shapeOf(printer, object, kind, name, level) {
   /** @param {unknown} value */
   const show = (value) => printer.nested(value, level);
 
+  if (typeof object === 'function' && showHidden) {
+    // goja lists a function's prototype before its length and name.
+    const rank = (/** @type {string | symbol} */ key) => ['length', 'name', 'prototype', key].indexOf(key);
+    keys.sort((a, b) => rank(a) - rank(b));
+  }
   if (typeof object === 'function') return headed(printer.style(functionHead(object, kind, name), 'special'));
   switch (kind) {
     case 'Map':
@@ -243,7 +248,7 @@ function shapeOf(printer, object, kind, name, level) {
     case 'DataView':
       return braced(`${name.full()} `, () => slotItems(printer, object, ['byteLength', 'byteOffset', 'buffer'], level));
     case 'RegExp': {
-      const text = printer.style(name.unless('RegExp') + RegExp.prototype.toString.call(new RegExp(/** @type {RegExp} */ (object))), 'regexp');
+      const text = printer.style(name.unless('RegExp') + String(slots.copyOfRegExp(object)), 'regexp');
       return { ...headed(text), brief: text };
     }
     case 'Date': {

@@ -42,6 +42,15 @@ function bytesOf(object) {
   return isDetached(buffer) ? new Uint8Array(0) : new Uint8Array(buffer, Reflect.get(prototype, 'byteOffset', object), Reflect.get(prototype, 'byteLength', object));
 }
 
+const flagNames = Object.entries({ g: 'global', i: 'ignoreCase', m: 'multiline', s: 'dotAll', u: 'unicode', y: 'sticky' });
+
+/** @param {object} regexp */
+function copyOfRegExp(regexp) {
+  /** @param {string} name */
+  const slot = (name) => Reflect.get(RegExp.prototype, name, regexp);
+  return new RegExp(slot('source'), flagNames.map(([flag, name]) => (slot(name) ? flag : '')).join(''));
+}
+
 /** @type {(object: object, key: PropertyKey) => boolean} */
 const isEnumerable = (object, key) => propertyIsEnumerable.call(object, key);
 
@@ -73,5 +82,6 @@ function keysBesideItems(list, hiddenToo) {
 const isError = (value) => kindOf(value) === 'Error' || value instanceof Error;
 
 module.exports = {
-  typedLength, typedName, timeOf, mapEntries, setValues, sizeOf, isDetached, unbox, bytesOf, isEnumerable, isIndex, symbolsOf, keysOf, keysBesideItems, isError,
+  typedLength, typedName, timeOf, mapEntries, setValues, sizeOf, isDetached, unbox, bytesOf, copyOfRegExp,
+  isEnumerable, isIndex, symbolsOf, keysOf, keysBesideItems, isError,
 };
