@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/file"
 
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 )
 
 // An Error is a value that JavaScript threw or rejected a promise with. Find it in
@@ -67,7 +68,7 @@ func (l *Loop) newError(value goja.Value, stack []goja.StackFrame) *Error {
 	e := &Error{Value: value, report: "a value that cannot be printed was thrown"}
 	describe, _ := goja.AssertFunction(l.hooks.Get("describe"))
 	if text, err := describe(nil, value); err == nil {
-		e.report = text.String()
+		e.report = language.WithoutBuiltinFrames(text.String())
 	}
 	if stack == nil {
 		stack = l.vm.Try(func() { panic(value) }).Stack() // where an error object was made

@@ -1,7 +1,9 @@
-// The module diagnostics_channel. The built-in modules publish nothing on it.
+// The module diagnostics_channel. Of the built-in modules, only the console publishes on it.
 const { checkFunction } = require('../errors/checks.js');
 const { invalidType } = require('../errors/index.js');
 const { Channel, channel, hasSubscribers } = require('./channel.js');
+
+require('../console/channels.js').channel = channel;
 
 const stages = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 'error']);
 

@@ -2,8 +2,10 @@ package language
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 
@@ -88,16 +90,30 @@ func (s *stacks) captureStackTrace(call goja.FunctionCall) goja.Value {
 // callers returns the stack of the script that has called Go.
 func (s *stacks) callers() []goja.StackFrame { return visible(s.VM.CaptureCallStack(0, nil)) }
 
-// visible drops the frames of Go functions, other than the language's own between two of
-// a script's, and those that only make a coded error.
+// builtin starts the names of the built-in files.
+const builtin = "node:internal/"
+
+// visible drops the frames that only make a coded error, and those of Go functions, other
+// than the language's own that the user's code has called.
 func visible(frames []goja.StackFrame) []goja.StackFrame {
-	for len(frames) > 0 && (isNative(&frames[0]) || strings.HasPrefix(frames[0].SrcName(), "node:internal/errors/")) {
+	for len(frames) > 0 && (isNative(&frames[0]) || strings.HasPrefix(frames[0].SrcName(), builtin+"errors/")) {
 		frames = frames[1:]
 	}
-	return slices.DeleteFunc(frames, func(frame goja.StackFrame) bool {
-		return isNative(&frame) && strings.ContainsAny(frame.FuncName(), "./<")
-	})
+	kept := frames[:0]
+	for i, frame := range frames {
+		if !isNative(&frame) || !strings.ContainsAny(frame.FuncName(), "./<") && i+1 < len(frames) && !strings.HasPrefix(frames[i+1].SrcName(), builtin) {
+			kept = append(kept, frame)
+		}
+	}
+	return kept
 }
+
+var builtinFrame = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\n +at (.* \()?` + builtin + `[\w/]+:\d+:\d+\)?`)
+})
+
+// WithoutBuiltinFrames leaves only the user's frames in the stacks that text shows.
+func WithoutBuiltinFrames(text string) string { return builtinFrame().ReplaceAllString(text, "") }
 
 func isNative(frame *goja.StackFrame) bool { return frame.SrcName() == "<native>" }
 
