@@ -4,10 +4,13 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/buffer"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/path"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/url"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
 )
 
@@ -19,5 +22,8 @@ var bindings = map[string]host.Binding{
 	"absent":      absent.Binding,
 	"timers":      timers.Binding,
 	"intl":        intl.Binding,
+	"buffer":      buffer.Binding,
+	"path":        path.Binding,
+	"url":         url.Binding,
 	"fs":          fs.Binding,
 }

@@ -13,9 +13,12 @@ var globals = []struct {
 	{"console/global.js", false, []string{"console"}},
 
 	// Bytes and text.
-	{"buffer/index.js", false, []string{"Buffer"}},
+	{"buffer/buffer.js", false, []string{"Buffer"}},
+	{"buffer/convert.js", true, []string{"atob", "btoa"}},
 
 	// URLs.
+	{"url/url.js", false, []string{"URL"}},
+	{"url/params.js", false, []string{"URLSearchParams"}},
 
 	// Events.
 	{"events/target.js", false, []string{"EventTarget"}},
