@@ -51,7 +51,7 @@ func (c Config) forBindings() host.Config {
 		Args: slices.Clone(c.Args), Env: env, ModulePaths: slices.Clone(c.ModulePaths),
 		Grants: host.Grants{
 			Network: slices.Clone(granted.Network), ChildProcesses: granted.ChildProcesses,
-			Environment: granted.Environment, Signals: granted.Signals,
+			Environment: granted.Environment, Signals: granted.Signals, Default: c.Permissions == nil,
 		},
 	}
 }

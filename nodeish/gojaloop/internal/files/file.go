@@ -40,6 +40,9 @@ type File struct {
 // those too, so only the loop may write to it.
 func (f *File) WritesOnLoop() bool { return f.borrowed && f.writable }
 
+// Disk returns the file as the system knows it, or nil. The File keeps it.
+func (f *File) Disk() *os.File { return f.disk }
+
 // Close closes the file, unless it is the host's.
 func (f *File) Close() error {
 	switch {

@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/dop251/goja"
 )
@@ -21,6 +22,9 @@ func (a Args) Value(i int) goja.Value {
 	}
 	return goja.Undefined()
 }
+
+// From returns a copy of the arguments from i on, which outlasts the call.
+func (a Args) From(i int) []goja.Value { return slices.Clone(a.values[min(i, len(a.values)):]) }
 
 // Has reports whether argument i is neither undefined nor null.
 func (a Args) Has(i int) bool { return !goja.IsUndefined(a.Value(i)) && !goja.IsNull(a.Value(i)) }

@@ -36,6 +36,7 @@ type Config struct {
 type Grants struct {
 	Network                              []string
 	ChildProcesses, Environment, Signals bool
+	Default                              bool // the host has set none
 }
 
 // Engine holds the calls that depend on how the engine is joined to the loop.

@@ -8,7 +8,9 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/os"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/path"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/process"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/url"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
@@ -20,6 +22,8 @@ var bindings = map[string]host.Binding{
 	"util":        util.Binding,
 	"async_hooks": asynchooks.Binding,
 	"absent":      absent.Binding,
+	"os":          os.Binding,
+	"process":     process.Binding,
 	"timers":      timers.Binding,
 	"intl":        intl.Binding,
 	"buffer":      buffer.Binding,

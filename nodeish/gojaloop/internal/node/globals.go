@@ -10,6 +10,9 @@ var globals = []struct {
 	{"timers/index.js", true, []string{"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "clearImmediate"}},
 	{"timers/microtask.js", true, []string{"queueMicrotask"}},
 	{"perf_hooks/index.js", true, []string{"performance"}},
+	{"os/navigator.js", true, []string{"navigator"}},
+	{"os/navigator.js", false, []string{"Navigator"}},
+	{"absent/fetch.js", true, []string{"fetch"}},
 	{"console/global.js", false, []string{"console"}},
 
 	// Bytes and text.

@@ -1,6 +1,7 @@
 // Sets the globals, and returns the hooks that Go calls.
 require('../language/index.js');
-const { process, hooks } = require('../process/old.js');
+const process = require('../process/index.js');
+const { hooks } = require('../process/ending.js');
 const { require: globalRequire, runMain } = require('../module/old.js');
 
 globalThis.global = globalThis;

@@ -152,11 +152,13 @@ Object.assign(Console.prototype, methods);
 hide(Console.prototype, Symbol.toStringTag, 'console');
 
 
+const stdio = require('../process/stdio.js');
+
 const console = Object.create(Console.prototype);
 /** @type {State['direct']} */
 const direct = {
-  _stdout: { write: (text) => process().stdout.write(text), terminal: () => process().stdout },
-  _stderr: { write: (text) => process().stderr.write(text), terminal: () => process().stderr },
+  _stdout: { write: stdio.writeStdout, terminal: () => stdio.terminalOf(1) },
+  _stderr: { write: stdio.writeStderr, terminal: () => stdio.terminalOf(2) },
 };
 setUp(console, { colorMode: 'auto', groupIndentation: 2 }, true, direct);
 for (const side of /** @type {const} */ (['_stdout', '_stderr'])) {

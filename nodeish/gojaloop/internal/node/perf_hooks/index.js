@@ -1,2 +1,3 @@
-const binding = require('../old/binding').all();
+const binding = require('../process/binding');
+
 module.exports = { performance: { timeOrigin: Date.now(), now: () => binding.nanoseconds() / 1e6 } };
