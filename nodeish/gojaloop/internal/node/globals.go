@@ -18,6 +18,8 @@ var globals = []struct {
 	// Bytes and text.
 	{"buffer/buffer.js", false, []string{"Buffer"}},
 	{"buffer/convert.js", true, []string{"atob", "btoa"}},
+	{"buffer/text.js", false, []string{"TextEncoder", "TextDecoder"}},
+	{"buffer/blob.js", false, []string{"Blob", "File"}},
 
 	// URLs.
 	{"url/url.js", false, []string{"URL"}},

@@ -68,8 +68,21 @@ function bytesOf(source) {
   return ArrayBuffer.isView(source) ? new Uint8Array(memory, source.byteOffset, source.byteLength) : new Uint8Array(memory);
 }
 
+/** @type {Record<string, unknown>} */
+const noOptions = Object.create(null);
+
+/**
+ * Takes options as the web does: any object, null or undefined.
+ * @param {unknown} options
+ */
+function optionsOf(options) {
+  if (options === undefined || options === null) return noOptions;
+  if (Object(options) !== options) throw errors().invalidType('options', 'object', options);
+  return /** @type {Record<string, unknown>} */ (options);
+}
+
 /** @param {string} [name] */
 const outOfBounds = (name) =>
   errors().codedError(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', name ? `"${name}" is outside of buffer bounds` : 'Attempt to access memory outside buffer bounds');
 
-module.exports = { errors, kMaxLength, kStringMaxLength, findEncoding, encodingOf, isBytes, isTypedArray, isArrayBuffer, checkBytes, bytesOf, outOfBounds };
+module.exports = { errors, kMaxLength, kStringMaxLength, findEncoding, encodingOf, isBytes, isTypedArray, isArrayBuffer, checkBytes, bytesOf, optionsOf, outOfBounds };

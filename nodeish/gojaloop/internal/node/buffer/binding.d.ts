@@ -10,6 +10,12 @@ export function atob(text: string): string | [fault: string];
 export function isUtf8(bytes: Uint8Array): boolean;
 export function isAscii(bytes: Uint8Array): boolean;
 
+/** Stands for a Go object. */
+export interface NativeDecoder { readonly nativeDecoder: never }
+export function newDecoder(label: string): [decoder: NativeDecoder, name: string] | undefined;
+/** Returns undefined if fatal and the bytes are ill-formed. */
+export function decodeText(decoder: NativeDecoder, bytes: Uint8Array, last: boolean, fatal: boolean): string | undefined;
+
 /** Copies as much as fits, and returns how much that is. */
 export function copy(target: Uint8Array, start: number, end: number, source: Uint8Array, sourceStart: number, sourceEnd: number): number;
 export function compare(a: Uint8Array, aStart: number, aEnd: number, b: Uint8Array, bStart: number, bEnd: number): number;

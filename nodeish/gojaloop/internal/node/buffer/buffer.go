@@ -39,6 +39,23 @@ func Binding(h *host.Host) host.Members {
 		"isUtf8":  func(a host.Args) goja.Value { return value(utf8.Valid(a.Bytes(0))) },
 		"isAscii": func(a host.Args) goja.Value { return value(isASCII(a.Bytes(0))) },
 
+		"newDecoder": func(a host.Args) goja.Value {
+			if d := newDecoder(a.String(0)); d != nil {
+				return h.VM.NewArray(host.Wrap(h, d), d.name)
+			}
+			return nil
+		},
+		"decodeText": func(a host.Args) goja.Value {
+			d, p := host.Unwrap[*decoder](a, 0), a.Bytes(1)
+			if len(p) > maxStringLength {
+				h.Throw(errStringTooLong)
+			}
+			if s, valid := d.decode(p, a.Bool(2)); valid || !a.Bool(3) {
+				return value(s)
+			}
+			return nil
+		},
+
 		"copy":    func(a host.Args) goja.Value { return value(copy(span(a, 0), span(a, 3))) },
 		"compare": func(a host.Args) goja.Value { return value(bytes.Compare(span(a, 0), span(a, 3))) },
 		"search": func(a host.Args) goja.Value {
@@ -156,7 +173,8 @@ func floatBits(f float64, size int) uint64 {
 
 // calledFromPackage reports whether the nearest caller that is not built in is under node_modules.
 func calledFromPackage(vm *goja.Runtime) bool {
-	for _, frame := range vm.CaptureCallStack(10, nil) {
+	const depth = 32 // enough to get past the loader
+	for _, frame := range vm.CaptureCallStack(depth, nil) {
 		if name := frame.SrcName(); name != "<native>" && !strings.HasPrefix(name, "node:") {
 			return slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "node_modules")
 		}

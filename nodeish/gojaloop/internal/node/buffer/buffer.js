@@ -19,19 +19,14 @@ const { subarray } = Uint8Array.prototype;
  */
 const Bytes = /** @type {never} */ (class extends Uint8Array {});
 
-let hasWarned = false;
-
 /**
  * @param {unknown} value
  * @param {string | number} [encodingOrOffset]
  * @param {number} [length]
  */
 function Buffer(value, encodingOrOffset, length) {
-  if (!hasWarned && !binding.calledFromPackage()) {
-    hasWarned = true;
-    require('../process/index.js').emitWarning('Buffer() is deprecated due to security and usability issues. Please use the Buffer.alloc(), '
-      + 'Buffer.allocUnsafe(), or Buffer.from() methods instead.', 'DeprecationWarning', 'DEP0005');
-  }
+  require('./deprecations.js').warnOnce('DEP0005', 'Buffer() is deprecated due to security and usability issues. '
+    + 'Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.');
   if (typeof value !== 'number') return statics.from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw errors().invalidType('string', 'string', value);
   return allocate(value);

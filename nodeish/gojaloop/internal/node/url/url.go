@@ -17,6 +17,11 @@ var parser = sync.OnceValue(func() whatwg.Parser {
 	return whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
 })
 
+// legacyHosts maps names as the standard does. It is for url.parse, to which a host that looks like a number is a name.
+var legacyHosts = sync.OnceValue(func() *idna.Profile {
+	return idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+})
+
 var setters = map[string]func(*whatwg.Url, string){
 	"protocol": (*whatwg.Url).SetProtocol,
 	"username": (*whatwg.Url).SetUsername,
@@ -54,6 +59,13 @@ func Binding(h *host.Host) host.Members {
 				set(u, a.String(2))
 			}
 			return partsOf(u, err)
+		},
+		"legacyHostToASCII": func(a host.Args) goja.Value {
+			name, err := legacyHosts().ToASCII(a.String(0))
+			if err != nil {
+				name = ""
+			}
+			return h.VM.ToValue(name)
 		},
 		"hostToUnicode": func(a host.Args) goja.Value {
 			labels := strings.Split(a.String(0), ".")
