@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -146,6 +147,27 @@ func (f *File) writeDisk(p []byte, position int64) (written int, err error) {
 		written += n
 	}
 	return written, err
+}
+
+// writeIfReady spares a line of output the switch to another thread, which costs many times
+// what the write does. A pipe that is ready takes this much at once, unless another writer
+// fills it in that instant. A failure is left for writeDisk to meet again.
+func (f *File) writeIfReady(p []byte) (n int) {
+	limit := 512 // PIPE_BUF
+	if runtime.GOOS == "linux" {
+		limit = 4096
+	}
+	if len(p) > limit {
+		return 0
+	}
+	_ = control(f.disk, func(fd uintptr) (err error) {
+		wanted := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}}
+		if _, err = unix.Poll(wanted, 0); err == nil && wanted[0].Revents == unix.POLLOUT {
+			n, err = unix.Write(int(fd), p)
+		}
+		return err
+	})
+	return max(n, 0)
 }
 
 // transfer makes one read or write. It waits for the file unless the script has asked for EAGAIN.

@@ -281,3 +281,6 @@ func (f *File) writeDisk(p []byte, position int64) (int, error) {
 	}
 	return f.disk.WriteAt(p, position)
 }
+
+// writeIfReady writes nothing, since Windows cannot tell whether a pipe has room.
+func (f *File) writeIfReady([]byte) int { return 0 }

@@ -133,8 +133,14 @@ func (f *File) Write(ctx context.Context, p []byte, position int64) (n int, err 
 	case f.disk == nil:
 		n, err = f.writer.Write(p)
 	case f.mayBlock:
-		own := bytes.Clone(p)
-		n, err = unlessEnded(ctx, func() (int, error) { return f.writeDisk(own, position) }, nil)
+		if position < 0 {
+			n = f.writeIfReady(p)
+		}
+		if n < len(p) {
+			rest, first := bytes.Clone(p[n:]), n
+			n, err = unlessEnded(ctx, func() (int, error) { return f.writeDisk(rest, position) }, nil)
+			n += first
+		}
 	default:
 		n, err = f.writeDisk(p, position)
 	}
