@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
 
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/loader"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 )
@@ -97,10 +98,8 @@ func (l *Loop) overflowError(stack []goja.StackFrame) *Error {
 // scriptPositions returns the innermost places in stack that are the user's.
 func (l *Loop) scriptPositions(stack []goja.StackFrame, most int) (positions []file.Position) {
 	for _, frame := range stack {
-		if p := frame.Position(); p.Line > 0 && !strings.HasPrefix(p.Filename, node.Prefix) {
-			if p.Column = l.sourceColumn(p.Filename, p.Line, p.Column); p.Column > 0 {
-				positions = append(positions, p)
-			}
+		if p := l.sources.Position(frame); p.Line > 0 && p.Column > 0 && !strings.HasPrefix(p.Filename, node.Prefix) {
+			positions = append(positions, p)
 		}
 		if len(positions) == most {
 			break
@@ -113,20 +112,17 @@ func (l *Loop) scriptPositions(stack []goja.StackFrame, most int) (positions []f
 func (l *Loop) excerpt(p file.Position) string {
 	const longestLine = 500 // minified code would fill the screen
 	heading := fmt.Sprintf("%s:%d\n", p.Filename, p.Line)
-	number := 0
-	for line := range strings.Lines(l.sources[p.Filename].text) {
-		if number++; number == p.Line && len(line) <= longestLine {
-			line = strings.TrimRight(line, "\r\n")
-			indent := strings.Map(func(r rune) rune {
-				if r == '\t' {
-					return r
-				}
-				return ' '
-			}, line[:min(max(p.Column-1, 0), len(line))])
-			return heading + line + "\n" + indent + "^\n\n"
-		}
+	line := l.sources.Line(p)
+	if line == "" || len(line) > longestLine {
+		return heading
 	}
-	return heading
+	indent := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, line[:min(max(p.Column-1, 0), len(line))])
+	return heading + line + "\n" + indent + "^\n\n"
 }
 
 // located marks a syntax error, whose stack begins with its own excerpt.
@@ -140,23 +136,15 @@ func (l *Loop) isLocated(value goja.Value) (is bool) {
 }
 
 // syntaxException converts the compiler's complaint into a thrown SyntaxError.
-func (l *Loop) syntaxException(err error) error {
-	syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err)
-	if !ok {
-		return err
-	}
+func (l *Loop) syntaxException(syntax *loader.SyntaxError) error {
 	thrown, err := l.vm.New(l.hooks.Get("SyntaxError"), l.vm.ToValue(syntax.Message))
 	if err != nil {
 		return err
 	}
-	if syntax.File != nil {
-		p := syntax.File.Position(syntax.Offset)
-		p.Column = l.sourceColumn(p.Filename, p.Line, p.Column)
-		if source, ok := l.sources[p.Filename]; ok { // it may have been found in the wrapper's end
-			p.Line = min(p.Line, strings.Count(source.text, "\n")+1)
-		}
-		must(thrown.Set("stack", l.excerpt(p)+thrown.Get("stack").String()))
+	// A script's Error.prepareStackTrace may throw, and then its error serves as well.
+	return l.vm.Try(func() {
+		must(thrown.Set("stack", l.excerpt(syntax.Position)+thrown.Get("stack").String()))
 		must(thrown.DefineDataPropertySymbol(located, l.vm.ToValue(true), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
-	}
-	return l.vm.Try(func() { panic(thrown) })
+		panic(thrown)
+	})
 }

@@ -82,7 +82,7 @@ func (l *Loop) emitExit(code int) {
 	l.ending.unwatch()
 	l.vm.ClearInterrupt()
 	l.interruptOnCancel(exitGrace)
-	l.callHook("exit", l.vm.ToValue(code))
+	l.callHook("exit", l.vm.ToValue(l.reportUnsettled(code)))
 }
 
 // exit is the last step of process.exit.

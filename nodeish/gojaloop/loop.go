@@ -9,13 +9,13 @@ package gojaloop
 
 import (
 	"errors"
-	"path/filepath"
 
 	"github.com/dop251/goja"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/files"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/loader"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 )
 
@@ -36,23 +36,24 @@ type Loop struct {
 	jobs       jobs
 	rejections rejections
 	modules    modules
-	sources    map[string]sourceFile
+	sources    loader.Sources
 	ending     ending
+	hasFS      bool
 }
 
 // New makes a goja runtime with Node's globals, and joins it to rt until rt ends.
 // It panics if rt already has an engine.
 func New(rt *nodeish.Runtime, config Config) *Loop {
-	l := &Loop{rt: rt, vm: goja.New(), sources: map[string]sourceFile{}}
+	l := &Loop{rt: rt, vm: goja.New(), hasFS: config.FS != nil}
 	rt.SetEngine((*engine)(l))
 	l.vm.SetMaxCallStackSize(maxCallDepth)
 	l.vm.SetPromiseRejectionTracker(l.trackRejection)
 	l.vm.SetAsyncContextTracker((*contextTracker)(l))
 	l.host = &host.Host{Config: config.forBindings(), RT: rt, VM: l.vm, Files: files.New(rt.RootScope().Context(), config.forFiles()), Started: rt.Now()}
-	l.builtins = node.New(l.host, map[string]host.Binding{"old": l.oldBinding})
+	l.builtins = node.New(l.host, map[string]host.Binding{"module": l.moduleBinding, "old": l.oldBinding})
 	l.host.Engine = host.Engine{Call: l.Call, CallInJob: l.callInJob, Exit: l.exit, Load: l.builtins.Load}
-	l.host.Position, l.host.SourceLine = l.position, l.sourceLine
-	l.enableModules(config.ModulePaths)
+	l.host.Position, l.host.SourceLine = l.sources.Position, l.sources.Line
+	l.enableModules()
 	l.builtins.InstallGlobals()
 	l.hooks = l.builtins.Load("bootstrap/index.js").ToObject(l.vm)
 	l.holdJobs()
@@ -69,17 +70,16 @@ func (l *Loop) VM() *goja.Runtime {
 	return l.vm
 }
 
-// RunFile runs a CommonJS module, which becomes require.main if it is the first.
-// It throws as [Loop.Call] does, also if the file is missing or malformed.
+// RunFile runs a module in JavaScript or TypeScript, which is the main one if it is the
+// first. A CommonJS module runs at once. An ES module is linked at once and runs, as in
+// Node, among the promise jobs that follow the current callback; if its top-level await
+// never ends, the exit code is 13. RunFile throws as [Loop.Call] does, also if a file is
+// missing or malformed.
 func (l *Loop) RunFile(path string) {
 	if l.rt.Closed() {
 		return
 	}
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		panic(err)
-	}
-	l.callHook("runMain", l.vm.ToValue(absolute))
+	l.callHook("runMain", l.vm.ToValue(l.entryPath(path)))
 }
 
 // RunScript runs source in the global scope and returns the value of its last
@@ -89,7 +89,8 @@ func (l *Loop) RunScript(name, source string) goja.Value {
 	if l.rt.Closed() {
 		return goja.Undefined()
 	}
-	return l.result(l.evaluate(name, sourceFile{text: plainSource(source)}))
+	value, _, err := l.evaluate(name, source, loader.Script)
+	return l.result(value, err)
 }
 
 // Call calls a JavaScript function from a callback of the runtime, and returns its

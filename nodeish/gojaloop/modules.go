@@ -2,113 +2,142 @@ package gojaloop
 
 import (
 	"errors"
-	"os"
+	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
 	"github.com/dop251/goja_nodejs/require"
 
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/loader"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/module"
 )
 
-// modules lets goja_nodejs search for modules and load the native ones. Files are
-// run by lib/module.js, because goja_nodejs can neither name one without running it
-// nor forget one, and gives all of them the same require.
+// unsettledStatus is Node's exit status for a top-level await that nothing can end.
+const unsettledStatus = 13
+
+// modules holds what scripts can require without a file: the host's modules, those that Go
+// packages have given to goja_nodejs, and the built-in ones.
 type modules struct {
-	registry *require.Registry
-	finder   *require.RequireModule
-	// atManifest means that the search is asking for a folder's package.json.
-	atManifest bool
+	registry   *require.Registry
+	natives    *require.RequireModule
+	registered []string
+	// required holds the built-in modules that Register can no longer override.
+	required map[string]bool
+	// waiting holds the URLs of the entry points that have yet to finish.
+	waiting []string
+	ranDry  bool
 }
 
-// A foundError ends a search at the file that it names.
-type foundError string
+// neverYielding are the built-in modules that only Register overrides, and no package's init
+// function, so that importing goja_nodejs's console, say, changes nothing.
+var neverYielding = []string{"buffer", "console", "events", "fs", "fs/promises", "path", "perf_hooks", "process", "timers", "timers/promises", "url", "util"}
 
-func (e foundError) Error() string { return "found " + string(e) }
-
-// Register makes require(name) and require("node:"+name) return the exports that
-// load sets, when first asked for. It overrides a built-in module that has not been
-// required yet.
+// Register makes require(name) and require("node:"+name), and import likewise, give the
+// exports that load sets, when first asked for. It overrides a built-in module that has not
+// been required yet.
 func (l *Loop) Register(name string, load require.ModuleLoader) {
 	if load == nil {
 		panic(errors.New("gojaloop: Register: the loader is nil"))
 	}
 	l.rt.Closed() // panics on another goroutine
-	l.modules.registry.RegisterNativeModule(strings.TrimPrefix(name, require.NodePrefix), load)
+	name = path.Clean(strings.TrimPrefix(name, loader.BuiltinPrefix))
+	l.modules.registry.RegisterNativeModule(name, load)
+	l.modules.registered = append(l.modules.registered, name)
 }
 
-func (l *Loop) enableModules(folders []string) {
+func (l *Loop) enableModules() {
+	l.vm.SetParserOptions(parser.WithDisableSourceMaps) // or eval could read any file
 	m := &l.modules
-	m.registry = require.NewRegistry(
-		require.WithPathResolver(m.join), require.WithLoader(m.visit), require.WithGlobalFolders(folders...))
-	m.finder = m.registry.Enable(l.vm)
-	for _, name := range node.Names() {
-		l.Register(name, func(_ *goja.Runtime, module *goja.Object) {
-			exports, _ := l.builtins.Require(name)
-			must(module.Set("exports", exports))
-		})
-	}
+	m.required = map[string]bool{}
+	m.registry = require.NewRegistry( // it must not look at the disk
+		require.WithPathResolver(func(_, name string) string { return name }),
+		require.WithLoader(func(string) ([]byte, error) { return nil, require.InvalidModuleError }))
+	m.natives = m.registry.Enable(l.vm)
+	l.rt.OnBeforeExit(func(int) { m.ranDry = true })
 }
 
-func (m *modules) join(folder, name string) string {
-	m.atManifest = name == "package.json"
-	joined := require.DefaultPathResolver(folder, name)
-	if _, last := path.Split(name); last == "" || last == "." || last == ".." {
-		return joined + string(filepath.Separator) // only a folder will do
+// reportUnsettled returns the exit code, which is not 0 if an entry point was left waiting.
+func (l *Loop) reportUnsettled(code int) int {
+	m := &l.modules
+	if code != 0 || len(m.waiting) == 0 || !m.ranDry || l.rt.RootScope().Context().Err() != nil {
+		return code
 	}
-	return joined
+	_, _ = fmt.Fprintf(l.host.Stderr, "Warning: Detected unsettled top-level await at %s\n", m.waiting[0])
+	l.rt.SetExitCode(unsettledStatus)
+	return unsettledStatus
 }
 
-func (m *modules) visit(name string) ([]byte, error) {
-	if m.atManifest {
-		m.atManifest = false
-		text, err := readText(name)
-		return []byte(text), err
+// entryPath returns the absolute path of what RunFile was given.
+func (l *Loop) entryPath(name string) string {
+	if l.hasFS && !filepath.IsAbs(name) && !strings.HasPrefix(filepath.ToSlash(name), "/") {
+		name = filepath.Join(EmbeddedRoot, name)
 	}
-	if info, err := os.Stat(name); err != nil || info.IsDir() {
-		return nil, require.ModuleFileDoesNotExistError
-	}
-	return nil, foundError(require.DefaultPathResolver("", name))
+	return l.host.Files.Abs(name)
 }
 
-// findModule returns what id means in the file named from: a file's real path, an
-// array that holds a native module's exports, or null.
-func (l *Loop) findModule(id, from string) (found goja.Value, err error) {
-	if from, err = filepath.Abs(from); err != nil {
-		return nil, err
+func (l *Loop) moduleBinding(h *host.Host) host.Members { return module.Binding(h, (*moduleEngine)(l)) }
+
+// moduleEngine is a Loop as the folder module sees it.
+type moduleEngine Loop
+
+// native returns what goja_nodejs has under name, or nil. It can only tell by loading it.
+func (m *modules) native(name string) goja.Value {
+	bare := strings.TrimPrefix(name, loader.BuiltinPrefix)
+	exports, err := m.natives.Require(bare)
+	if err != nil && bare != name {
+		exports, _ = m.natives.Require(name) // some core modules have no other name
 	}
-	// goja_nodejs starts from the folder of the code that called it.
-	caller, err := l.vm.RunProgram(goja.MustCompile(from, "(search) => { search() }", true))
+	return exports
+}
+
+func (e *moduleEngine) IsBuiltin(name string) bool {
+	bare := strings.TrimPrefix(name, loader.BuiltinPrefix)
+	return node.Has(bare) || slices.Contains(e.modules.registered, bare) || e.modules.native(name) != nil
+}
+
+func (e *moduleEngine) Builtin(name string) goja.Value {
+	m, bare := &e.modules, strings.TrimPrefix(name, loader.BuiltinPrefix)
+	if !m.required[bare] && (slices.Contains(m.registered, bare) || !slices.Contains(neverYielding, bare)) {
+		if exports := m.native(name); exports != nil {
+			return exports
+		}
+	}
+	exports, ok := e.builtins.Require(bare)
+	if ok {
+		m.required[bare] = true
+	}
+	return exports
+}
+
+func (e *moduleEngine) BuiltinNames() []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(node.Names(), e.modules.registered...))))
+}
+
+func (e *moduleEngine) Evaluate(name, text string, format loader.Format) (goja.Value, *loader.Program) {
+	value, program, err := (*Loop)(e).evaluate(name, text, format)
 	if err != nil {
-		return nil, err
+		panic(err) // goja passes on its own errors
 	}
-	call, _ := goja.AssertFunction(caller)
-	_, err = call(nil, l.vm.ToValue(func() { found = l.search(id) }))
-	return found, err
+	return value, program
 }
 
-func (l *Loop) search(id string) goja.Value {
-	name, prefixed := strings.CutPrefix(id, require.NodePrefix)
-	exports, err := l.modules.finder.Require(name)
-	if prefixed && errors.Is(err, require.InvalidModuleError) {
-		exports, err = l.modules.finder.Require(id) // some core modules have no other name
-	}
-	if file, ok := errors.AsType[foundError](err); ok {
-		return l.vm.ToValue(string(file))
-	}
-	if err != nil {
-		return goja.Null()
-	}
-	return l.vm.NewArray(exports)
-}
-
-// callerFile returns the name of the innermost script that is running.
-func (l *Loop) callerFile() string {
-	const depth = 10 // enough to get past lib's own frames
-	for _, position := range l.scriptPositions(l.vm.CaptureCallStack(depth, nil), 1) {
+func (e *moduleEngine) CallerFile() string {
+	const depth = 20 // enough to get past the built-in frames
+	for _, position := range (*Loop)(e).scriptPositions(e.vm.CaptureCallStack(depth, nil), 1) {
 		return position.Filename
 	}
 	return "script"
+}
+
+func (e *moduleEngine) AwaitEntry(url string, waiting bool) {
+	m := &e.modules
+	if m.waiting = slices.DeleteFunc(m.waiting, func(each string) bool { return each == url }); waiting {
+		m.waiting = append(m.waiting, url)
+	}
 }

@@ -47,11 +47,6 @@ func (l *Loop) newBinding(config host.Config) *goja.Object {
 		},
 		"indexOf": bytes.Index,
 
-		"findModule":    l.findModule,
-		"compileModule": l.compileModule,
-		"callerFile":    l.callerFile,
-		"readText":      readText,
-
 		"cleanPath":    filepath.Clean,
 		"absolutePath": filepath.Abs,
 		"relativePath": filepath.Rel,
@@ -60,7 +55,6 @@ func (l *Loop) newBinding(config host.Config) *goja.Object {
 		"className":    (*goja.Object).ClassName,
 		"promiseState": l.promiseState,
 		"proxyTarget":  proxyTarget,
-		"sourceColumn": l.sourceColumn,
 	} {
 		must(binding.Set(name, member))
 	}

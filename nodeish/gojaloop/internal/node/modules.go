@@ -43,6 +43,7 @@ var modules = map[string]string{
 	"stream/promises":     "stream/promises.js",
 	"stream/web":          "webstreams/index.js",
 	"string_decoder":      "string_decoder/index.js",
+	"sys":                 "util/index.js",
 	"timers":              "timers/index.js",
 	"timers/promises":     "timers/promises.js",
 	"tls":                 "tls/index.js",
@@ -55,6 +56,9 @@ var modules = map[string]string{
 	"worker_threads":      "worker_threads/index.js",
 	"zlib":                "zlib/index.js",
 }
+
+// Has reports whether name, without "node:", is that of a built-in module.
+func Has(name string) bool { return modules[name] != "" }
 
 // Names returns the names of the built-in modules, without "node:", in order.
 func Names() []string { return slices.Sorted(maps.Keys(modules)) }

@@ -2,7 +2,7 @@
 require('../language/index.js');
 const process = require('../process/index.js');
 const { hooks } = require('../process/ending.js');
-const { require: globalRequire, runMain } = require('../module/old.js');
+const { globalRequire, runMain } = require('../module/commonjs.js');
 
 globalThis.global = globalThis;
 for (const [name, value] of Object.entries({ process, require: globalRequire })) {
@@ -12,6 +12,9 @@ for (const [name, value] of Object.entries({ process, require: globalRequire }))
 module.exports = {
   ...hooks,
   runMain,
+  supportScripts(/** @type {string} */ name) {
+    if (!Object.hasOwn(globalThis, name)) Object.defineProperty(globalThis, name, { value: require('../module/support.js').supportFor(null) });
+  },
   RangeError,
   SyntaxError,
   describe(value) {
