@@ -74,6 +74,7 @@ type SyntaxError struct {
 
 	// needsModule means that the text has syntax that only an ES module may have.
 	needsModule bool
+	fromEsbuild bool
 }
 
 func (e *SyntaxError) Error() string { return e.Position.String() + ": " + e.Message }
@@ -110,7 +111,7 @@ func compileFormat(from source) (*Program, *SyntaxError) {
 		}
 	}
 	// goja's words are closer to V8's, but it may have stopped at syntax that is only new to it.
-	if err != nil && gojas != nil && !err.needsModule && gojas.Position.Line >= err.Position.Line {
+	if err != nil && gojas != nil && err.fromEsbuild && gojas.Position.Line >= err.Position.Line {
 		err = gojas
 	}
 	return program, err

@@ -56,7 +56,7 @@ func lower(from source, format esbuild.Format) (*lowered, *SyntaxError) {
 	result := esbuild.Transform(text, options)
 	l := &lowered{Program: &Program{source: from, Lowered: true}}
 	if len(result.Errors) > 0 {
-		e := &SyntaxError{Message: result.Errors[0].Text, Position: file.Position{Filename: from.name}}
+		e := &SyntaxError{Message: result.Errors[0].Text, Position: file.Position{Filename: from.name}, fromEsbuild: true}
 		if at := result.Errors[0].Location; at != nil {
 			e.Position.Line, e.Position.Column = at.Line, at.Column+1
 		}
@@ -108,7 +108,7 @@ func lowerScript(from source) (*Program, *SyntaxError) {
 	if l.moduleSyntax.message != "" {
 		at := file.NewFile(from.name, string(l.code), 1)
 		at.SetSourceMap(l.positions)
-		return nil, &SyntaxError{l.moduleSyntax.message, l.original(at.Position(l.moduleSyntax.offset)), true}
+		return nil, &SyntaxError{Message: l.moduleSyntax.message, Position: l.original(at.Position(l.moduleSyntax.offset)), needsModule: true}
 	}
 	start, end := "", ""
 	if from.format != Script {

@@ -24,6 +24,7 @@ type rewriter struct {
 
 	context  functionKind
 	lowering *ast.FunctionLiteral // the body of the async generator that was met last
+	hasSuper bool                 // the function so far
 	awaits   bool                 // the module has a top-level await
 }
 
@@ -124,6 +125,8 @@ func (r *rewriter) node(node ast.Node) ast.Node {
 	case *ast.ClassLiteral:
 		r.class(node)
 		return node
+	case *ast.SuperExpression:
+		r.hasSuper = true
 	case *ast.RegExpLiteral:
 		return lowerRegExp(node)
 	case *ast.CallExpression:
@@ -219,8 +222,12 @@ func (r *rewriter) within(context functionKind, node ast.Node) {
 
 // function rewrites a function, and returns value with the calls that complete it around it.
 func (r *rewriter) function(function *ast.FunctionLiteral, value ast.Expression) ast.Expression {
+	defer func(outer bool) { r.hasSuper = outer }(r.hasSuper)
+	r.hasSuper = false
 	if function == r.lowering {
-		r.within(asyncGeneratorBody, function)
+		if r.within(asyncGeneratorBody, function); r.hasSuper {
+			return withSuper(function)
+		}
 		return value
 	}
 	start := r.generatorStart(function)
@@ -240,6 +247,21 @@ func (r *rewriter) function(function *ast.FunctionLiteral, value ast.Expression)
 	return value
 }
 
+// withSuper mends the body of an async generator method, which esbuild has moved to a plain
+// function. It becomes a method again, of an object that passes super on to the original.
+func withSuper(body *ast.FunctionLiteral) ast.Expression {
+	at := body.Function
+	property := func() ast.Expression {
+		return &ast.BracketExpression{Left: &ast.SuperExpression{Idx: at}, Member: identifier(at, "key"), LeftBracket: at, RightBracket: at}
+	}
+	accessor := func(result ast.Expression) ast.Expression {
+		parameters := &ast.ParameterList{Opening: at, List: []*ast.Binding{{Target: identifier(at, "key")}, {Target: identifier(at, "value")}}}
+		return &ast.ArrowFunctionLiteral{Start: at, ParameterList: parameters, Body: &ast.ExpressionBody{Expression: result}}
+	}
+	home := &ast.ObjectLiteral{LeftBrace: at, Value: []ast.Property{&ast.PropertyKeyed{Key: stringLiteral(at, "body"), Kind: ast.PropertyKindMethod, Value: body}}}
+	return callHelper(at, "withSuper", home, accessor(property()), accessor(&ast.AssignExpression{Operator: token.ASSIGN, Left: property(), Right: identifier(at, "value")}))
+}
+
 // generatorStart returns the call with which a lowered async generator ends, or nil.
 func (r *rewriter) generatorStart(function *ast.FunctionLiteral) *ast.CallExpression {
 	if list := function.Body.List; len(list) > 0 {
@@ -253,7 +275,9 @@ func (r *rewriter) generatorStart(function *ast.FunctionLiteral) *ast.CallExpres
 }
 
 func (r *rewriter) class(class *ast.ClassLiteral) {
+	outer := r.hasSuper
 	visitChildren(r, class)
+	r.hasSuper = outer
 	if class.Name == nil {
 		return
 	}

@@ -13,6 +13,14 @@ const helpers = lazily({
     if (Object.getOwnPropertyDescriptor(value, 'name')?.writable === false) Object.defineProperty(value, 'name', { value: name });
     return value;
   },
+  /** @type {(home: { body: Function }, get: (key: PropertyKey) => unknown, set: (key: PropertyKey, value: unknown) => void) => Function} */
+  withSuper: (home, get, set) => Object.setPrototypeOf(home, new Proxy({}, {
+    get: (_, key) => get(key),
+    set(_, key, value) {
+      set(key, value);
+      return true;
+    },
+  })).body,
   /** @param {string} message */
   refuse(message) { throw new SyntaxError(message); },
   /**
