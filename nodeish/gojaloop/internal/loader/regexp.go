@@ -41,7 +41,7 @@ type setTranslator struct {
 type set struct {
 	// members can stand between brackets. If there are none, pattern matches one character, or is empty.
 	members, pattern string
-	texts            []string // the members that are not one character long
+	texts            []string // patterns for the members that are not one character long
 }
 
 func (s set) oneCharacter() string {
@@ -59,23 +59,27 @@ func (t *setTranslator) skip(prefix string) (ok bool) {
 func (t *setTranslator) pattern() string {
 	var pattern strings.Builder
 	for t.rest != "" {
-		if !t.skip("[") {
-			pattern.WriteString(t.atom())
+		if t.skip("[") {
+			pattern.WriteString(t.class().group())
 			continue
 		}
-		class := t.class()
-		if len(class.texts) == 0 {
-			pattern.WriteString("(?:" + class.oneCharacter() + ")")
-			continue
+		atom := t.atom()
+		if property, ok := stringProperty(atom); ok {
+			atom = property.group()
 		}
-		slices.SortStableFunc(class.texts, func(a, b string) int { return atomsIn(b) - atomsIn(a) })
-		firstEmpty := len(class.texts)
-		if i := slices.Index(class.texts, ""); i >= 0 {
-			firstEmpty = i
-		}
-		pattern.WriteString("(?:" + strings.Join(slices.Insert(class.texts, firstEmpty, class.oneCharacter()), "|") + ")")
+		pattern.WriteString(atom)
 	}
 	return pattern.String()
+}
+
+// group returns a pattern that tries the longest members first.
+func (s set) group() string {
+	slices.SortStableFunc(s.texts, func(a, b string) int { return atomsIn(b) - atomsIn(a) })
+	firstEmpty := len(s.texts)
+	if i := slices.Index(s.texts, ""); i >= 0 {
+		firstEmpty = i
+	}
+	return "(?:" + strings.Join(slices.Insert(s.texts, firstEmpty, s.oneCharacter()), "|") + ")"
 }
 
 func atomsIn(text string) (count int) {
@@ -97,9 +101,7 @@ func (t *setTranslator) atom() string {
 	}
 	atom := t.rest[:length]
 	t.rest = t.rest[length:]
-	if strings.HasPrefix(atom, `\p{RGI_`) || atom == `\p{Basic_Emoji}` || atom == `\p{Emoji_Keycap_Sequence}` {
-		t.obstacle = "the property of strings " + atom
-	} else if t.ignoresCase && strings.HasPrefix(atom, `\P`) {
+	if t.ignoresCase && strings.HasPrefix(atom, `\P`) {
 		t.obstacle = atom + " with the flags i and v"
 	}
 	return atom
@@ -163,7 +165,11 @@ func (t *setTranslator) operand() (operand set) {
 		return t.class()
 	}
 	if !t.skip(`\q{`) {
-		if operand.members = t.member(); !strings.HasPrefix(t.rest, "--") && t.skip("-") {
+		operand.members = t.member()
+		if property, ok := stringProperty(operand.members); ok {
+			return property
+		}
+		if !strings.HasPrefix(t.rest, "--") && t.skip("-") {
 			operand.members += "-" + t.member()
 		}
 		return operand

@@ -50,8 +50,8 @@ test('every form of export, and the namespace', async () => {
 test('text that only looks like module syntax stays as it is', async () => {
   assert.deepStrictEqual(await logOf({
     'main.mjs': `const o = { import(x) { return x }, export: 4 }; class C { static import = 1; async import() {} }
-      log(\`\nimport a from "b";\${\`\${o.import('}')}\`}\nexport {};\`, 'import("a")', / import(a)["/]/.source, o.export / 2 / 1, C.import, ...[await import('node:os')].map(Boolean))`,
-  }), ['\nimport a from "b";}\nexport {};', 'import("a")', ' import(a)["/]', 2, 1, true]);
+      log(\`\nimport a from "b";\${\`\${o.import('}')}\`}\nexport {};\`, 'import("a")', / import(a)["/]/.test(' importa/'), o.export / 2 / 1, C.import, ...[await import('node:os')].map(Boolean))`,
+  }), ['\nimport a from "b";}\nexport {};', 'import("a")', true, 2, 1, true]);
 });
 
 test('functions and classes keep their names where one shadows another', async () => {
