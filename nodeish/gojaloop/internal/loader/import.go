@@ -31,7 +31,7 @@ func (r *Resolver) Resolve(specifier, parent string, mustExist bool) (string, er
 	isFile, isFolder := s.stat(path)
 	switch {
 	case isFile && !strings.HasSuffix(location, "/"):
-		path, err = r.Files.Realpath(path)
+		path, err = s.real(path)
 		return FileURL(path) + suffix, err
 	case !mustExist:
 		return FileURL(path) + suffix, nil

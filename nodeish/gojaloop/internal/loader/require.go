@@ -33,7 +33,7 @@ func (r *Resolver) Find(request string, folders, extensions []string) (string, e
 			return "", err
 		}
 		if file != "" {
-			return r.Files.Realpath(file)
+			return s.real(file)
 		}
 	}
 	if isPath && s.denial != nil {
@@ -118,7 +118,7 @@ func (r *Resolver) requirable(url string, err error) (string, error) {
 	s := search{Resolver: r}
 	switch {
 	case s.isFile(path):
-		return r.Files.Realpath(path)
+		return s.real(path)
 	case s.denial != nil:
 		return "", s.denial
 	}

@@ -123,6 +123,15 @@ func (s *search) isFolder(path string) bool {
 	return isFolder
 }
 
+// real returns the path of a file without symbolic links, if it has one: /dev/stdin may not.
+func (s *search) real(file string) (string, error) {
+	resolved, err := s.Files.Realpath(file)
+	if errors.Is(err, uv.ENOENT) || err == nil && resolved != file && !s.isFile(resolved) {
+		return file, nil
+	}
+	return resolved, err
+}
+
 // extended returns the first file that is path with an extension, or "".
 func (s *search) extended(path string) string {
 	for _, extension := range s.extensions {

@@ -5,6 +5,7 @@ require('./binding');
 /** @type {(target: object, key: PropertyKey, value: unknown) => void} */
 const add = (target, key, value) => { Object.defineProperty(target, key, { value, writable: true, configurable: true }); };
 
+Object.defineProperty(Symbol, 'dispose', { value: Symbol('Symbol.dispose') });
 Object.defineProperty(Symbol, 'asyncDispose', { value: Symbol('Symbol.asyncDispose') });
 
 const nativeAny = Promise.any;

@@ -40,7 +40,10 @@ const WithIndices = class RegExp extends globalThis.RegExp {
    * @param {globalThis.RegExp | string} pattern
    * @param {string} [flags]
    */
-  constructor(pattern, flags) { super(pattern, flags?.replace('d', '')); }
+  constructor(pattern, flags) {
+    super(pattern, flags?.replace('d', ''));
+    Object.defineProperty(this, 'exec', { value: this.exec, writable: true, configurable: true }); // goja's shortcuts look no further
+  }
 
   get hasIndices() { return true; }
 
