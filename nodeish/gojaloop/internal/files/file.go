@@ -3,9 +3,11 @@ package files
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"math"
+	"net"
 	"os"
 	"slices"
 	"sync"
@@ -122,7 +124,7 @@ func (f *File) ReadAll(ctx context.Context, size int64) ([]byte, error) {
 
 // Write writes at position, or at the file's own if that is negative. It writes less
 // than all only with an error. If it blocks it gives up when ctx ends, except in a writer
-// of the host's that is no file.
+// of the host's that is no file, pipe or connection.
 func (f *File) Write(ctx context.Context, p []byte, position int64) (n int, err error) {
 	switch {
 	case !f.writable:
@@ -131,7 +133,7 @@ func (f *File) Write(ctx context.Context, p []byte, position int64) (n int, err 
 	case f.disk == nil && position >= 0:
 		err = uv.ESPIPE
 	case f.disk == nil:
-		n, err = f.writer.Write(p)
+		n, err = f.writeToHost(ctx, p)
 	case f.mayBlock:
 		if position < 0 {
 			n = f.writeIfReady(p)
@@ -145,6 +147,21 @@ func (f *File) Write(ctx context.Context, p []byte, position int64) (n int, err 
 		n, err = f.writeDisk(p, position)
 	}
 	return n, failure("write", "", err)
+}
+
+// writeToHost calls an unknown writer on the caller's goroutine, since it may use the loop.
+func (f *File) writeToHost(ctx context.Context, p []byte) (n int, err error) {
+	switch f.writer.(type) {
+	case *io.PipeWriter, net.Conn:
+		own := bytes.Clone(p)
+		n, err = unlessEnded(ctx, func() (int, error) { return f.writer.Write(own) }, nil)
+	default:
+		n, err = f.writer.Write(p)
+	}
+	if errors.Is(err, io.ErrClosedPipe) {
+		err = uv.EPIPE
+	}
+	return n, err
 }
 
 // ReadDir returns up to count further entries of a folder, or all if count is negative.

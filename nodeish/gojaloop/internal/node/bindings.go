@@ -10,6 +10,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/os"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/path"
+	perfhooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/perf_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/process"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/url"
@@ -23,6 +24,7 @@ var bindings = map[string]host.Binding{
 	"async_hooks": asynchooks.Binding,
 	"absent":      absent.Binding,
 	"os":          os.Binding,
+	"perf_hooks":  perfhooks.Binding,
 	"process":     process.Binding,
 	"timers":      timers.Binding,
 	"intl":        intl.Binding,

@@ -10,6 +10,9 @@ var globals = []struct {
 	{"timers/index.js", true, []string{"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "clearImmediate"}},
 	{"timers/microtask.js", true, []string{"queueMicrotask"}},
 	{"perf_hooks/index.js", true, []string{"performance"}},
+	{"perf_hooks/index.js", false, []string{
+		"Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList",
+	}},
 	{"os/navigator.js", true, []string{"navigator"}},
 	{"os/navigator.js", false, []string{"Navigator"}},
 	{"absent/fetch.js", true, []string{"fetch"}},
