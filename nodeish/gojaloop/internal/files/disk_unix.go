@@ -126,7 +126,7 @@ func setTimesOf(file *os.File, accessed, modified time.Time) error {
 }
 
 func (f *File) readDisk(p []byte, position int64) (int, error) {
-	return f.transfer(syscall.RawConn.Read, func(fd int) (int, error) {
+	return f.transfer(unix.POLLIN, func(fd int) (int, error) {
 		if position < 0 {
 			return unix.Read(fd, p)
 		}
@@ -138,7 +138,7 @@ func (f *File) readDisk(p []byte, position int64) (int, error) {
 func (f *File) writeDisk(p []byte, position int64) (written int, err error) {
 	for written < len(p) && err == nil {
 		var n int
-		n, err = f.transfer(syscall.RawConn.Write, func(fd int) (int, error) {
+		n, err = f.transfer(unix.POLLOUT, func(fd int) (int, error) {
 			if position < 0 {
 				return unix.Write(fd, p[written:])
 			}
@@ -171,18 +171,31 @@ func (f *File) writeIfReady(p []byte) (n int) {
 }
 
 // transfer makes one read or write. It waits for the file unless the script has asked for EAGAIN.
-func (f *File) transfer(when func(syscall.RawConn, func(uintptr) bool) error, call func(fd int) (int, error)) (n int, err error) {
+func (f *File) transfer(direction int16, call func(fd int) (int, error)) (n int, err error) {
 	conn, err := f.disk.SyscallConn()
 	if err != nil {
 		return 0, err
 	}
-	waitErr := when(conn, func(fd uintptr) bool {
+	when := conn.Read
+	if direction == unix.POLLOUT {
+		when = conn.Write
+	}
+	attempt := func(fd uintptr) bool {
 		err = uninterrupted(func() (err error) {
 			n, err = call(int(fd))
 			return err
 		})
 		return !errors.Is(err, unix.EAGAIN) || !f.waits && !f.borrowed
-	})
+	}
+	waitErr := when(attempt)
+	if errors.Is(err, unix.EAGAIN) && waitErr != nil && !errors.Is(waitErr, os.ErrDeadlineExceeded) {
+		// Go does not poll a stream that was made non-blocking after it was opened, as a shared one can be.
+		waitErr = conn.Control(func(fd uintptr) {
+			for !attempt(fd) {
+				_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: direction}}, -1) // the next attempt reports any failure
+			}
+		})
+	}
 	if waitErr != nil && err == nil {
 		err = uv.EBADF
 	}

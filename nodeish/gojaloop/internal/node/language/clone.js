@@ -49,6 +49,7 @@ class Cloner {
   /** @type {(object: object) => unknown} */
   start(object) {
     const kind = kindOf(object) ?? 'Object';
+    if (kind === 'Proxy' && object === require('../process/env.js').env) return { ...object };
     if (kind !== 'Proxy' && cloneMethod in object) return Object(object)[cloneMethod]();
     switch (kind) {
       case 'Array': return this.withProperties(object, new Array(/** @type {unknown[]} */ (object).length));
