@@ -12,6 +12,7 @@ var globals = []struct {
 	{"perf_hooks/index.js", true, []string{"performance"}},
 	{"perf_hooks/index.js", false, []string{
 		"Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList",
+		"PerformanceResourceTiming",
 	}},
 	{"os/navigator.js", true, []string{"navigator"}},
 	{"os/navigator.js", false, []string{"Navigator"}},

@@ -4,7 +4,7 @@ const { codedError, illegalConstructor, missingArguments } = require('../errors/
 const { asInterface } = require('../events/webidl.js');
 const binding = require('./binding');
 
-/** @typedef {{ name: string, entryType: string, startTime: number, duration: number, detail: unknown }} Fields */
+/** @typedef {{ name: string, entryType: string, startTime: number, duration: number, detail?: unknown }} Fields */
 /** @typedef {{ startTime?: unknown, detail?: unknown } | null} MarkOptions */
 
 // Lets this folder call the constructors that scripts may not.
@@ -74,4 +74,4 @@ class PerformanceNodeEntry extends PerformanceEntry {
 
 for (const Class of [PerformanceEntry, PerformanceMark, PerformanceMeasure]) asInterface(Class);
 
-module.exports = { PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceNodeEntry, checkTimestamp, copyOf, permit };
+module.exports = { PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceNodeEntry, checkTimestamp, copyOf, fieldsOf, permit };

@@ -9,7 +9,7 @@ const { kept, listeners, select } = require('./timeline.js');
 /** @typedef {import('./entries.js').PerformanceEntry} Entry */
 
 // As the standard says, an observer ignores the types that are not in this list.
-const supportedTypes = Object.freeze(['function', 'mark', 'measure']);
+const supportedTypes = Object.freeze(['function', 'mark', 'measure', 'resource']);
 
 class PerformanceObserverEntryList {
   #entries;

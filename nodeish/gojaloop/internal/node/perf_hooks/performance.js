@@ -84,13 +84,20 @@ class Performance extends EventTarget {
   /** @param {unknown[]} args */
   getEntriesByType(...args) { return timeline().select(timeline().kept(), undefined, firstOf(args, 'type')); }
 
-  markResourceTiming() { throw errors().notImplemented('performance.markResourceTiming'); }
-  clearResourceTimings() { throw errors().notImplemented('performance.clearResourceTimings'); }
-  setResourceTimingBufferSize() { throw errors().notImplemented('performance.setResourceTimingBufferSize'); }
+  /** @type {(timing: import('./resources.js').Timing, url: string, ...rest: unknown[]) => object} */
+  markResourceTiming(timing, url, ...rest) { return require('./resources.js').markResourceTiming(performance, timing, url, rest); }
+
+  /** @param {unknown} [name] */
+  clearResourceTimings(name) { timeline().clear('resource', name === undefined ? name : `${name}`); }
+
+  /** @param {number} size */
+  setResourceTimingBufferSize(size) { require('./resources.js').setBufferSize(size); }
 
   toJSON() { return { nodeTiming: this.nodeTiming, timeOrigin: this.timeOrigin, eventLoopUtilization: eventLoopUtilization() }; }
 }
 asInterface(Performance);
 Object.assign(Performance.prototype, { eventLoopUtilization, timerify });
 
-module.exports = { Performance, eventLoopUtilization, performance: new Performance(), timerify };
+const performance = new Performance();
+
+module.exports = { Performance, eventLoopUtilization, performance, timerify };

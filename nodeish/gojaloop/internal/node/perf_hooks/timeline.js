@@ -3,18 +3,23 @@
 /** @typedef {import('./entries.js').PerformanceEntry} Entry */
 
 /** @type {Record<string, Entry[] | undefined>} */
-const buffers = { mark: [], measure: [] };
+const buffers = { mark: [], measure: [], resource: [] };
 /** @type {Set<(entry: Entry) => void>} */
 const listeners = new Set();
 
 /** @param {Entry} entry */
-function publish(entry) {
-  buffers[entry.entryType]?.push(entry);
+function notify(entry) {
   if (listeners.size > 0) for (const listener of listeners) listener(entry);
 }
 
+/** @param {Entry} entry */
+function publish(entry) {
+  buffers[entry.entryType]?.push(entry);
+  notify(entry);
+}
+
 /**
- * @param {'mark' | 'measure'} type
+ * @param {'mark' | 'measure' | 'resource'} type
  * @param {string} [name]
  */
 function clear(type, name) {
@@ -35,4 +40,4 @@ function select(entries, name, type) {
     .sort((a, b) => a.startTime - b.startTime);
 }
 
-module.exports = { clear, kept, listeners, publish, select };
+module.exports = { buffers, clear, kept, listeners, notify, publish, select };

@@ -49,6 +49,18 @@ test('an observer gets its types in one batch, and on request the earlier ones',
   assert.deepStrictEqual((await Promise.all(batches)).map((entries) => entries.map(({ name }) => name)), [['a', 'b'], ['before', 'a', 'b']]);
 });
 
+test('resource timings wait for room in their buffer', async () => {
+  const mark = (url) => performance.markResourceTiming({ startTime: 1, endTime: 4, encodedBodySize: 10 }, url, 'fetch', globalThis, '', {}, 200);
+  performance.setResourceTimingBufferSize(1);
+  const { duration, transferSize, responseStatus } = mark('first');
+  assert.deepStrictEqual([duration, transferSize, responseStatus], [3, 310, 200]);
+  mark('second');
+  await new Promise((resolve) => {
+    performance.addEventListener('resourcetimingbufferfull', () => resolve(performance.clearResourceTimings()), { once: true });
+  });
+  assert.deepStrictEqual(performance.getEntriesByType('resource').map(({ name }) => name), ['second']);
+});
+
 test('timerify waits for a promise', async () => {
   const histogram = hooks.createHistogram();
   const entries = observed({ type: 'function' });
