@@ -17,11 +17,13 @@ module.exports = {
   },
   RangeError,
   SyntaxError,
+  /** @param {unknown} value */
   describe(value) {
     const { inspect, isError } = require('../util/inspect.js');
     const text = inspect(value, { customInspect: false });
     return isError(value) ? text.replace(/^\[([^]*)\]$/, '$1') : `Uncaught ${text}`; // brackets mark a missing stack
   },
+  /** @type {(value: unknown, resolve: (result: unknown) => void, reject: (reason: unknown) => void) => Promise<void>} */
   async settle(value, resolve, reject) {
     try {
       resolve(await value);

@@ -16,10 +16,13 @@ let fieldsOf;
 class PerformanceEntry {
   #fields;
 
-  /** @param {[typeof permit, Fields]} args */
-  constructor(...args) {
-    if (args[0] !== permit) throw illegalConstructor();
-    this.#fields = args[1];
+  /**
+   * @param {symbol} key
+   * @param {Fields} fields
+   */
+  constructor(key, fields) {
+    if (key !== permit) throw illegalConstructor();
+    this.#fields = fields;
   }
 
   static { fieldsOf = (entry) => entry.#fields; }

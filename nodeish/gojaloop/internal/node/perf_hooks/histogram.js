@@ -67,10 +67,13 @@ let bucketsOf;
 class Histogram {
   #buckets;
 
-  /** @param {[typeof permit, Buckets]} args */
-  constructor(...args) {
-    if (args[0] !== permit) throw illegalConstructor();
-    this.#buckets = args[1];
+  /**
+   * @param {symbol} key
+   * @param {Buckets} buckets
+   */
+  constructor(key, buckets) {
+    if (key !== permit) throw illegalConstructor();
+    this.#buckets = buckets;
   }
 
   static { bucketsOf = (histogram) => histogram.#buckets; }
@@ -158,10 +161,13 @@ class ELDHistogram extends Histogram {
   /** @type {import('../timers/timeout.js').Timeout | undefined} */
   #timer;
 
-  /** @param {[typeof permit, number]} args */
-  constructor(...args) {
-    super(args[0], new Buckets(1000));
-    this.#resolution = args[1];
+  /**
+   * @param {symbol} key
+   * @param {number} resolution
+   */
+  constructor(key, resolution) {
+    super(key, new Buckets(1000));
+    this.#resolution = resolution;
   }
 
   enable() {

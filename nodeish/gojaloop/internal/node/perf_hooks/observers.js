@@ -14,10 +14,13 @@ const supportedTypes = Object.freeze(['function', 'mark', 'measure', 'resource']
 class PerformanceObserverEntryList {
   #entries;
 
-  /** @param {[typeof permit, Entry[]]} args */
-  constructor(...args) {
-    if (args[0] !== permit) throw illegalConstructor();
-    this.#entries = args[1];
+  /**
+   * @param {symbol} key
+   * @param {Entry[]} entries
+   */
+  constructor(key, entries) {
+    if (key !== permit) throw illegalConstructor();
+    this.#entries = entries;
   }
 
   getEntries() { return select(this.#entries); }

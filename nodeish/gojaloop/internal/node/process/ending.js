@@ -1,4 +1,5 @@
 // How a script ends: the exit code, and the hooks through which the runtime emits the events of process.
+const { checkInteger } = require('../errors/checks.js');
 const binding = require('./binding');
 const { process } = require('./object.js');
 
@@ -15,8 +16,8 @@ const getExitCode = () => exitCode;
 /** @param {unknown} code */
 function setExitCode(code) {
   const number = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)) ? Number(code) : code ?? undefined;
-  if (number !== undefined && !Number.isSafeInteger(number)) require('../errors/checks.js').checkInteger(number, 'code');
-  exitCode = number === undefined ? undefined : Number(number) | 0;
+  if (number !== undefined) checkInteger(number, 'code');
+  exitCode = number === undefined ? undefined : number | 0;
   binding.setExitCode(exitCode ?? Number(crashed));
 }
 

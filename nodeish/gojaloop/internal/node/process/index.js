@@ -52,6 +52,7 @@ const members = Object.assign(bare, {
   ...from(() => require('./rare.js'), [
     'chdir', 'umask', 'loadEnvFile', 'getBuiltinModule', 'ref', 'unref', 'abort', 'openStdin', '_rawDebug', 'setSourceMapsEnabled',
     'setUncaughtExceptionCaptureCallback', 'hasUncaughtExceptionCaptureCallback', 'binding', 'dlopen', 'execve',
+    '_getActiveHandles', '_getActiveRequests',
   ]),
   ...platform === 'win32' ? {} : from(() => require('./accounts.js'), [
     'getuid', 'geteuid', 'getgid', 'getegid', 'getgroups', 'setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups',
@@ -73,6 +74,7 @@ const process = lazily(addStreams(members), {
 });
 Object.defineProperties(process, {
   exitCode: { get: ending.getExitCode, set: ending.setExitCode, enumerable: true },
+  sourceMapsEnabled: { get: () => require('../module/index.js').getSourceMapsSupport().enabled, enumerable: true, configurable: true },
   ppid: { get: binding.ppid, enumerable: true, configurable: true },
 });
 

@@ -30,7 +30,8 @@ function umask(mask) {
 function loadEnvFile(path) {
   if (typeof path === 'number') throw invalidType('path', ['string', 'Buffer', 'URL'], path);
   const { env } = require('./env.js');
-  const text = String(require('../fs/index.js').readFileSync(path ?? '.env', 'utf8')).replace(/^\uFEFF/, '');
+  const { readFileSync } = /** @type {{ readFileSync(path: string, encoding: 'utf8'): string }} */ (Object(require('../fs/index.js')));
+  const text = readFileSync(path ?? '.env', 'utf8').replace(/^\uFEFF/, '');
   for (const [name, value] of Object.entries(require('../util/parse_env.js').parseEnv(text))) {
     if (!Object.hasOwn(env, name)) env[name] = value;
   }
@@ -78,4 +79,5 @@ module.exports = {
   openStdin: () => Reflect.get(process, 'stdin').resume(),
   _rawDebug: (/** @type {unknown[]} */ ...args) => { binding.write(2, `${require('../util/format.js').format(...args)}\n`); },
   binding: lacking('binding'), dlopen: lacking('dlopen'), execve: lacking('execve'),
+  _getActiveHandles: lacking('_getActiveHandles'), _getActiveRequests: lacking('_getActiveRequests'),
 };

@@ -1,4 +1,5 @@
 // The handles of setImmediate. The fields that start with an underscore are Node's too.
+const { checkFunction } = require('../errors/checks.js');
 const binding = require('./binding');
 const { holding } = require('./holding.js');
 
@@ -59,7 +60,7 @@ class Immediate {
    * @param {unknown[]} args
    */
   constructor(callback, args) {
-    if (typeof callback !== 'function') require('../errors/checks.js').checkFunction(callback, 'callback');
+    checkFunction(callback, 'callback');
     /** @type {Function | null} */
     this._onImmediate = callback;
     this._argv = args.length > 0 ? args : undefined;

@@ -1,5 +1,6 @@
 // The handles of setTimeout and setInterval. The fields that start with an underscore are Node's too:
 // libraries read them, and a few write them.
+const { checkFunction } = require('../errors/checks.js');
 const binding = require('./binding');
 const { holding } = require('./holding.js');
 
@@ -140,7 +141,7 @@ class Timeout {
    * @param {boolean} repeats
    */
   constructor(callback, delay, args, repeats) {
-    if (typeof callback !== 'function') require('../errors/checks.js').checkFunction(callback, 'callback');
+    checkFunction(callback, 'callback');
     this._idleTimeout = toDelay(delay);
     /** @type {Function | null} */
     this._onTimeout = callback;
