@@ -36,6 +36,14 @@ var globals = []struct {
 	{"events/exception.js", false, []string{"DOMException"}},
 
 	// Web streams.
+	{"webstreams/readable.js", false, []string{"ReadableStream"}},
+	{"webstreams/readers.js", false, []string{"ReadableStreamDefaultReader", "ReadableStreamBYOBReader"}},
+	{"webstreams/controllers.js", false, []string{"ReadableStreamBYOBRequest", "ReadableByteStreamController", "ReadableStreamDefaultController"}},
+	{"webstreams/transform.js", false, []string{"TransformStream", "TransformStreamDefaultController"}},
+	{"webstreams/writable.js", false, []string{"WritableStream", "WritableStreamDefaultWriter", "WritableStreamDefaultController"}},
+	{"webstreams/strategies.js", false, []string{"ByteLengthQueuingStrategy", "CountQueuingStrategy"}},
+	{"webstreams/text.js", false, []string{"TextEncoderStream", "TextDecoderStream"}},
+	{"webstreams/compression.js", false, []string{"CompressionStream", "DecompressionStream"}},
 
 	// Cryptography and compression.
 
