@@ -3,6 +3,7 @@ package buffer
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"path/filepath"
 	"slices"
@@ -60,7 +61,7 @@ func Binding(h *host.Host) host.Members {
 		"compare": func(a host.Args) goja.Value { return value(bytes.Compare(span(a, 0), span(a, 3))) },
 		"search": func(a host.Args) goja.Value {
 			p := a.Bytes(0)
-			return value(search(p, a.Bytes(1), int(a.Int(2, 0, int64(len(p)))), a.Bool(3), a.Bool(4)))
+			return value(search(h.RT.RootScope().Context(), p, a.Bytes(1), int(a.Int(2, 0, int64(len(p)))), a.Bool(3), a.Bool(4)))
 		},
 		"fill": func(a host.Args) goja.Value {
 			p := span(a, 0)
@@ -123,7 +124,7 @@ func span(a host.Args, i int) []byte {
 
 // search returns the nearest place of needle at or after from, or at or before it, or -1.
 // In wide text only even places count.
-func search(p, needle []byte, from int, forward, wide bool) int {
+func search(ctx context.Context, p, needle []byte, from int, forward, wide bool) int {
 	for from >= 0 && from <= len(p) {
 		var at int
 		if forward {
@@ -137,6 +138,9 @@ func search(p, needle []byte, from int, forward, wide bool) int {
 		}
 		if at < 0 || !wide || at%2 == 0 {
 			return at
+		}
+		if ctx.Err() != nil {
+			break // the script is being ended, and a long needle may match at millions of odd places
 		}
 	}
 	return -1

@@ -179,6 +179,7 @@ const badIndex = () => errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Inde
  */
 function methodsFor(name) {
   const encoding = encodingOf(name);
+  const refusesExcess = name === 'ascii' || name === 'latin1' || name === 'utf8';
   return {
     [`${name}Slice`](start = 0, /** @type {number | undefined} */ end = undefined) {
       const from = trunc(start) || 0;
@@ -187,12 +188,13 @@ function methodsFor(name) {
       if (from < 0 || to < 0 || to > this.length) throw badIndex();
       return binding.decode(this, from, max(from, to), encoding);
     },
-    [`${name}Write`](/** @type {string} */ string, offset = 0, length = Infinity) {
+    [`${name}Write`](/** @type {string} */ string, offset = 0, /** @type {number | undefined} */ length = undefined) {
       checkText(string);
       if (offset < 0 || offset > this.length) throw outOfBounds('offset');
-      if (length < 0) throw outOfBounds('length');
       const start = clamped(offset, this.length);
-      return binding.write(this, start, start + clamped(length, this.length - start), string, encoding);
+      const room = this.length - start;
+      if (length !== undefined && (length < 0 || (length > room && refusesExcess))) throw outOfBounds('length');
+      return binding.write(this, start, start + clamped(length ?? room, room), string, encoding);
     },
   };
 }

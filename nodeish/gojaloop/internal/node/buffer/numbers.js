@@ -69,10 +69,11 @@ const integersOfAnySize = (little, signed) => ({
 const bigIntegers = (little, signed) => ({
   read(offset = 0) { return viewOf64Bits(this, offset)[signed ? 'getBigInt64' : 'getBigUint64'](0, little); },
   write(/** @type {bigint} */ value, offset = 0) {
+    if (typeof value !== 'bigint') throw errors().invalidType('value', 'bigint', value);
     if (signed ? value < -(2n ** 63n) || value >= 2n ** 63n : value < 0n || value >= 2n ** 64n) {
       throw errors().outOfRange('value', signed ? '>= -(2n ** 63n) and < 2n ** 63n' : '>= 0n and < 2n ** 64n', value);
     }
-    viewOf64Bits(this, offset).setBigUint64(0, value + 0n, little); // the sum refuses what is no bigint
+    viewOf64Bits(this, offset).setBigUint64(0, value, little);
     return offset + 8;
   },
 });

@@ -14,9 +14,9 @@ const utf8Size = (lead) => (lead >= 0xf8 || lead < 0xc0 ? 1 : 2 + Number(lead >=
 
 /**
  * Returns how many of the last bytes must wait for more.
- * @type {(bytes: Uint8Array, encoding: Encoding) => number}
+ * @type {(bytes: Uint8Array, state: State) => number}
  */
-const unfinished = (bytes, encoding) => {
+const unfinished = (bytes, { encoding, held }) => {
   const { length } = bytes;
   if (encoding === 'utf8') {
     for (let count = 1; count <= 3 && count <= length; count++) {
@@ -25,7 +25,8 @@ const unfinished = (bytes, encoding) => {
     }
   } else if (encoding === 'utf16le') {
     const odd = length % 2;
-    return length >= 2 && (bytes[length - odd - 1] & 0xfc) === 0xd8 ? odd + 2 : odd;
+    const mayWait = odd ? length === 3 && held.length > 0 : length > 0; // Node lets a surrogate go if a stray byte comes with it
+    return mayWait && (bytes[length - odd - 1] & 0xfc) === 0xd8 ? odd + 2 : odd;
   } else if (encoding === 'base64' || encoding === 'base64url') {
     return length % 3;
   }
@@ -54,7 +55,7 @@ const methods = {
     if (!ArrayBuffer.isView(buf)) throw errors().invalidType('buf', ['Buffer', 'TypedArray', 'DataView'], buf);
     const state = stateOf(this);
     const bytes = state.held === nothing ? bytesOf(buf) : Buffer.concat([state.held, bytesOf(buf)]);
-    const end = bytes.length - unfinished(bytes, state.encoding);
+    const end = bytes.length - unfinished(bytes, state);
     const text = decode(bytes, 0, end, state.encoding);
     state.held = end === bytes.length ? nothing : new Uint8Array(bytes.subarray(end));
     return text;

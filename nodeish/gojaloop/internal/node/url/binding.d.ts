@@ -8,8 +8,8 @@ export function parse(input: string, base?: string): Parts | undefined;
 /** Returns the URL as the setter of a field leaves it. */
 export function change(href: string, field: Field, value: string): Parts | undefined;
 /** Returns '' for an invalid name. */
-export function legacyHostToASCII(host: string): string;
-export function hostToUnicode(host: string): string;
+export function nameToASCII(host: string): string;
+export function nameToUnicode(host: string): string;
 
 /** Returns the names and values of a query in turn. */
 export function parseForm(query: string): string[];

@@ -43,7 +43,7 @@ const escapedPath = (url, windows) => {
     throw errors().codedError(TypeError, 'ERR_INVALID_FILE_URL_HOST', `File URL host must be "localhost" or empty on ${require('../process/index.js').platform}`);
   }
   const path = pathname.replaceAll('/', '\\');
-  if (hostname !== '') return `\\\\${binding.hostToUnicode(hostname)}${path}`;
+  if (hostname !== '') return `\\\\${binding.nameToUnicode(hostname)}${path}`;
   if (!/^\\([a-z]|%[4-7][\da-f])(:|%3a)/i.test(path)) throw invalidPath(url, 'must be absolute');
   return path.slice(1);
 };

@@ -18,7 +18,7 @@ function domainToASCII(domain) {
 /** @param {unknown} domain */
 function domainToUnicode(domain) {
   if (arguments.length === 0) throw errors().missingArguments('domain');
-  return binding.hostToUnicode(domainToASCII(domain));
+  return binding.nameToUnicode(domainToASCII(domain));
 }
 
 /** @param {InstanceType<typeof URL>} url */

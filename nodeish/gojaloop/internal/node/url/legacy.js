@@ -69,7 +69,7 @@ const formatStandard = (url, options) => {
   const { href, hostname, protocol, username, password } = copy;
   if (!options?.unicode || hostname === '') return href;
   const start = username || password ? href.indexOf('@') + 1 : protocol.length + 2;
-  return href.slice(0, start) + binding.hostToUnicode(hostname) + href.slice(start + hostname.length);
+  return href.slice(0, start) + binding.nameToUnicode(hostname) + href.slice(start + hostname.length);
 };
 
 /** @type {(urlObject: string | InstanceType<typeof URL> | Partial<Fields>, options?: FormatOptions) => string} */

@@ -39,7 +39,7 @@ const checkedHostname = (name, input) => {
   if (name.includes(':') && !isBracketed(name)) throw errors().invalidValue('url', input, 'Invalid port in url');
   if (name === '' || name.length > 255) return '';
   const lower = name.toLowerCase();
-  const ascii = !isBracketed(name) && /[\u0080-\uffff]|xn--/.test(lower) ? binding.legacyHostToASCII(lower) : lower;
+  const ascii = !isBracketed(name) && /[\u0080-\uffff]|xn--/.test(lower) ? binding.nameToASCII(lower) : lower;
   // The mapping can bring in a character that would end the host in the next parser's eyes.
   if (ascii === '' || ascii.includes('\0') || /[\t\n\r #%/:<>?@[\\\]^|]/.test(isBracketed(name) ? ascii.replace(/[:[\]]/g, '') : ascii)) {
     throw errors().codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL', { input });
