@@ -72,12 +72,13 @@ const fromObject = (value, encodingOrOffset, length) => {
   return typeof text === 'string' ? fromString(text, encodingOrOffset) : undefined;
 };
 
+// Packages call some of these with new, so those are plain functions.
 const statics = {
   // Nothing reads this, since each Buffer has memory of its own.
   poolSize: 8192,
 
   /** @type {(value: unknown, encodingOrOffset?: unknown, length?: unknown) => Buffer} */
-  from(value, encodingOrOffset, length) {
+  from: function from(value, encodingOrOffset, length) {
     if (typeof value === 'string') return fromString(value, encodingOrOffset);
     const made = typeof value === 'object' && value !== null ? fromObject(value, encodingOrOffset, length) : undefined;
     if (made === undefined) throw errors().invalidType('first argument', ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'], value);
@@ -98,17 +99,17 @@ const statics = {
   of: (...items) => fromItems(items),
 
   /** @type {(size: number, value?: unknown, encoding?: string) => Buffer} */
-  alloc(size, value, encoding) {
+  alloc: function alloc(size, value, encoding) {
     const bytes = allocate(size);
     if (value !== undefined && value !== 0 && size > 0) fill(bytes, value, 0, bytes.length, encoding);
     return bytes;
   },
 
   /** @param {number} size */
-  allocUnsafe: (size) => allocate(size),
+  allocUnsafe: function allocUnsafe(size) { return allocate(size); },
 
   /** @param {number} size */
-  allocUnsafeSlow: (size) => allocate(size),
+  allocUnsafeSlow: function allocUnsafeSlow(size) { return allocate(size); },
 
   /** @type {(value: unknown) => value is Buffer} */
   isBuffer: (value) => value instanceof Buffer,
@@ -124,7 +125,7 @@ const statics = {
   isEncoding: (encoding) => typeof encoding === 'string' && findEncoding(encoding) !== undefined,
 
   /** @type {(list: readonly Uint8Array[], length?: number) => Buffer} */
-  concat(list, length) {
+  concat: function concat(list, length) {
     checkArray(list, 'list');
     if (list.length === 0) return new Bytes(0);
     if (length !== undefined) checkInteger(length, 'length', 0, kMaxLength);

@@ -140,13 +140,13 @@ const methods = {
   },
 
   /** @type {(this: Uint8Array, value: string | number | Uint8Array, byteOffset?: number | string, encoding?: string) => number} */
-  indexOf(value, byteOffset, encoding) { return search(this, value, byteOffset, encoding, true); },
+  indexOf: function indexOf(value, byteOffset, encoding) { return search(this, value, byteOffset, encoding, true); },
 
   /** @type {(this: Uint8Array, value: string | number | Uint8Array, byteOffset?: number | string, encoding?: string) => number} */
-  lastIndexOf(value, byteOffset, encoding) { return search(this, value, byteOffset, encoding, false); },
+  lastIndexOf: function lastIndexOf(value, byteOffset, encoding) { return search(this, value, byteOffset, encoding, false); },
 
   /** @type {(this: Uint8Array, value: string | number | Uint8Array, byteOffset?: number | string, encoding?: string) => boolean} */
-  includes(value, byteOffset, encoding) { return search(this, value, byteOffset, encoding, true) !== -1; },
+  includes: function includes(value, byteOffset, encoding) { return search(this, value, byteOffset, encoding, true) !== -1; },
 
   /** @type {<Bytes extends Uint8Array>(this: Bytes, value: unknown, offset?: number | string, end?: number | string, encoding?: string) => Bytes} */
   fill(value, offset, end, encoding) {

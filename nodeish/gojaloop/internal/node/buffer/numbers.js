@@ -93,8 +93,10 @@ function addNumberMethods(prototype) {
   /** @type {(kind: string, pair: Pair) => void} */
   const add = (kind, { read, write }) => {
     const alias = kind.replace('UInt', 'Uint');
-    methods[`read${kind}`] = methods[`read${alias}`] = read;
-    methods[`write${kind}`] = methods[`write${alias}`] = write;
+    methods[`read${kind}`] = read;
+    methods[`write${kind}`] = write;
+    methods[`read${alias}`] = read;
+    methods[`write${alias}`] = write;
   };
   add('UInt8', integers(1, true, false));
   add('Int8', integers(1, true, true));

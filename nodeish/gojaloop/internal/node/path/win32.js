@@ -78,7 +78,7 @@ function normalize(path) {
   let tail = collapse(namesOf(rest), !isRooted).join('\\') || (isRooted ? '' : '.');
   if (tail !== '' && isSeparator(path.at(-1))) tail += '\\';
   // A relative path must not come out as one that Windows takes for a drive or a device.
-  if (device === '' && !isRooted && (driveLength(tail) > 0 || /:([\\/]|$)/.test(path))) return `.\\${tail}`;
+  if (device === '' && !isRooted && (driveLength(tail) > 0 || /:([\\/]|$)/.test(path) || reservedDevice.test(path.replace(/\.$/, ':')))) return `.\\${tail}`;
   return device + (isRooted ? '\\' : '') + tail;
 }
 

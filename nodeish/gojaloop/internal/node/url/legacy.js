@@ -24,8 +24,14 @@ const Url = /** @type {{ new (): Parsed, prototype: Parsed }} */ (/** @type {unk
 /** @type {(url: string | Parsed, parseQueryString?: boolean, slashesDenoteHost?: boolean) => Parsed} */
 const read = (url, parseQueryString, slashesDenoteHost) => (url instanceof Url ? url : new Url().parse(url, parseQueryString, slashesDenoteHost));
 
+/**
+ * Is url.format, but adds no slashes to a file URL that has none.
+ * @param {Parsed} url
+ */
+const textOf = (url) => (url.slashes || url.host ? url.format() : url.format().replace(/^file:\/\//, 'file:'));
+
 /** @type {(base: Parsed, relative: string | Parsed) => string} */
-const combine = (base, relative) => require('./legacy_resolve.js').combine(base.format(), read(relative, false, true).format());
+const combine = (base, relative) => require('./legacy_resolve.js').combine(textOf(base), textOf(read(relative, false, true)));
 
 Url.prototype.parse = function parse(url, parseQueryString, slashesDenoteHost) {
   checkString(url, 'url');
@@ -39,13 +45,13 @@ Url.prototype.format = function format() { return write(this); };
 Url.prototype.resolve = function resolve(relative) {
   const href = combine(this, relative);
   // Parsing adds the path that a bare host lacks, but would take a path's start for a host if there is none.
-  return this.slashes ? read(href, false, true).format() : href;
+  return this.slashes || href.startsWith('file:') ? read(href, false, true).format() : href;
 };
 
 Url.prototype.resolveObject = function resolveObject(relative) { return read(combine(this, relative), false, true); };
 
 /** @type {typeof read} */
-const parse = (url, parseQueryString, slashesDenoteHost) => {
+const parse = function parse(url, parseQueryString, slashesDenoteHost) {
   require('../buffer/deprecations.js').warnOnce('DEP0169', '`url.parse()` behavior is not standardized and prone to errors that have security implications. '
     + 'Use the WHATWG URL API instead. CVEs are not issued for `url.parse()` vulnerabilities.');
   return read(url, parseQueryString, slashesDenoteHost);

@@ -40,7 +40,7 @@ const combine = (from, to) => {
   }
   const start = base.scheme + base.authority;
   const mayClimb = !base.scheme || needsSlashes(base.scheme);
-  if (path === '') return start + base.path + (query || base.query) + fragment;
+  if (path === '') return start + (to === '' ? base.path : removeDots(base.path, mayClimb)) + (query || base.query) + fragment;
   const folder = base.path.slice(0, base.path.lastIndexOf('/') + 1) || (base.authority && '/');
   return start + removeDots(path[0] === '/' ? path : folder + path, mayClimb) + query + fragment;
 };

@@ -19,7 +19,8 @@ const textsOf = (count, input, base) => {
 /** @type {(input: string, base?: string) => Parts} */
 const parseOrThrow = (input, base) => {
   const parts = binding.parse(input, base);
-  if (parts === undefined) throw errors().codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL', base === undefined ? { input } : { input, base });
+  // Unlike Node's other errors, this one has no code in its text.
+  if (parts === undefined) throw Object.assign(new TypeError('Invalid URL'), { code: 'ERR_INVALID_URL', input }, base === undefined ? {} : { base });
   return parts;
 };
 
