@@ -60,15 +60,13 @@ const search = (haystack, value, offset, encodingName, forward) => {
 
 /** @type {(bytes: Uint8Array, value: unknown, offset: unknown, end: unknown, encodingName: unknown) => void} */
 const fill = (bytes, value, offset, end, encodingName) => {
-  let pattern;
+  let pattern = ArrayBuffer.isView(value) ? bytesOf(value) : undefined;
   if (typeof value === 'string') {
     if (offset === undefined || typeof offset === 'string') [encodingName, offset, end] = [offset, 0, undefined];
     else if (typeof end === 'string') [encodingName, end] = [end, undefined];
     if (encodingName !== undefined && encodingName !== null) checkString(encodingName, 'encoding');
     const encoding = encodingOf(encodingName || 'utf8');
     pattern = value === '' ? new Uint8Array(1) : new Uint8Array(binding.encode(value, encoding));
-  } else {
-    pattern = ArrayBuffer.isView(value) ? bytesOf(value) : undefined;
   }
   const start = offsetOr(offset, 'offset', 0);
   const stop = offset === undefined ? bytes.length : offsetOr(end, 'end', bytes.length, bytes.length);

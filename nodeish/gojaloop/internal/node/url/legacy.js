@@ -6,11 +6,12 @@ const { URL } = require('./url.js');
 
 /** @typedef {import('./legacy_parts.js').Fields} Fields */
 /**
- * @typedef {Fields & {
+ * @typedef {{
  *   parse(url: string, parseQueryString?: boolean, slashesDenoteHost?: boolean): Parsed, format(): string,
  *   resolve(relative: string | Parsed): string, resolveObject(relative: string | Parsed): Parsed,
- * }} Parsed
+ * }} Methods
  */
+/** @typedef {Fields & Methods} Parsed */
 
 /** @this {Fields} */
 function construct() {
@@ -22,7 +23,7 @@ function construct() {
 const Url = /** @type {{ new (): Parsed, prototype: Parsed }} */ (/** @type {unknown} */ (Object.defineProperty(construct, 'name', { value: 'Url' })));
 
 /** @type {(url: string | Parsed, parseQueryString?: boolean, slashesDenoteHost?: boolean) => Parsed} */
-const read = (url, parseQueryString, slashesDenoteHost) => (url instanceof Url ? url : new Url().parse(url, parseQueryString, slashesDenoteHost));
+const read = (url, parseQueryString, slashesDenoteHost) => (url instanceof Url ? url : new Url().parse(/** @type {string} */ (url), parseQueryString, slashesDenoteHost));
 
 /**
  * Is url.format, but adds no slashes to a file URL that has none.
@@ -33,22 +34,26 @@ const textOf = (url) => (url.slashes || url.host ? url.format() : url.format().r
 /** @type {(base: Parsed, relative: string | Parsed) => string} */
 const combine = (base, relative) => require('./legacy_resolve.js').combine(textOf(base), textOf(read(relative, false, true)));
 
-Url.prototype.parse = function parse(url, parseQueryString, slashesDenoteHost) {
-  checkString(url, 'url');
-  readInto(this, url, parseQueryString, slashesDenoteHost);
-  this.href = this.format();
-  return this;
+/** @type {Methods & ThisType<Parsed>} */
+const methods = {
+  parse(url, parseQueryString, slashesDenoteHost) {
+    checkString(url, 'url');
+    readInto(this, url, parseQueryString, slashesDenoteHost);
+    this.href = this.format();
+    return this;
+  },
+
+  format() { return write(this); },
+
+  resolve(relative) {
+    const href = combine(this, relative);
+    // Parsing adds the path that a bare host lacks, but would take a path's start for a host if there is none.
+    return this.slashes || href.startsWith('file:') ? read(href, false, true).format() : href;
+  },
+
+  resolveObject(relative) { return read(combine(this, relative), false, true); },
 };
-
-Url.prototype.format = function format() { return write(this); };
-
-Url.prototype.resolve = function resolve(relative) {
-  const href = combine(this, relative);
-  // Parsing adds the path that a bare host lacks, but would take a path's start for a host if there is none.
-  return this.slashes || href.startsWith('file:') ? read(href, false, true).format() : href;
-};
-
-Url.prototype.resolveObject = function resolveObject(relative) { return read(combine(this, relative), false, true); };
+Object.assign(Url.prototype, methods);
 
 /** @type {typeof read} */
 const parse = function parse(url, parseQueryString, slashesDenoteHost) {

@@ -164,7 +164,7 @@ test('the checks and conversions of the module', () => {
   same([hex('c3a9'), hex('c3'), new ArrayBuffer(1)].map((bytes) => [buffer.isUtf8(bytes), buffer.isAscii(bytes)]), [[true, false], [false, false], [true, true]]);
   const detached = new ArrayBuffer(1);
   detached.transfer();
-  throws(() => buffer.isUtf8(detached), { code: 'ERR_INVALID_STATE' });
+  if (!onNode) throws(() => buffer.isUtf8(detached), { code: 'ERR_INVALID_STATE' }); // as Node 25; 26 takes it for empty
   same(['latin1', 'ascii', 'ucs2'].map((to) => buffer.transcode(Buffer.from('é€'), 'utf8', to)), [hex('e93f'), hex('3f3f'), hex('e900ac20')]);
   throws(() => buffer.transcode(hex('00'), 'utf8', 'hex'), { code: 'U_ILLEGAL_ARGUMENT_ERROR' });
   same([btoa('ÿa'), atob(' /2 E= '), atob('YQ')], ['/2E=', 'ÿa', 'a']);
