@@ -169,7 +169,7 @@ addMethods(prototype);
 addNumberMethods(prototype);
 Object.assign(prototype, {
   /** @type {(this: Uint8Array, start?: number, end?: number) => Uint8Array} */
-  subarray(start, end) { return subarray.call(this, start, end); },
+  subarray(start, end) { return Object.setPrototypeOf(subarray.call(this, start, end), prototype); },
   /** @type {(this: Uint8Array, start?: number, end?: number) => Uint8Array} */
   slice(start, end) { return this.subarray(start, end); },
 });

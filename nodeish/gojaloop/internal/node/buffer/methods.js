@@ -5,6 +5,9 @@ const { errors, kMaxLength, findEncoding, encodingOf, isBytes, checkBytes, bytes
 
 const { min, max, trunc } = Math;
 
+// Searching for a byte is common, and making an array costs more than the search.
+const oneByte = new Uint8Array(1);
+
 /** What scripts set as buffer.INSPECT_MAX_BYTES. */
 const shown = { most: 50 };
 
@@ -39,7 +42,8 @@ const search = (haystack, value, offset, encodingName, forward) => {
   let needle;
   let wide = false;
   if (typeof value === 'number') {
-    needle = Uint8Array.of(value);
+    oneByte[0] = value;
+    needle = oneByte;
   } else if (typeof value === 'string') {
     const encoding = encodingName === undefined ? 'utf8' : encodingOf(encodingName);
     needle = new Uint8Array(binding.encode(value, encoding));
