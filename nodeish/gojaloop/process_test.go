@@ -119,11 +119,12 @@ func TestAReaderThatHasGoneIsAnError(t *testing.T) {
 	_, _ = osReader.Close(), goReader.Close()
 	for _, gone := range []io.Writer{osWriter, goWriter} {
 		assert.Equal(t, "write EPIPE\nwrite EPIPE\n", printedBy(t, gojaloop.Config{Stderr: gone}, `
-			console.error('ignored');
 			const report = (error) => console.log(error.message);
 			process.stderr.once('error', report).write('a');
 			setImmediate(() => process.stderr.once('error', report).write('b'))`))
 		assert.ErrorContains(t, runWithHook(t.Context(), gojaloop.Config{Stdout: gone}, `process.stdout.write('a')`, nil), "write EPIPE")
+		assert.NoError(t, runWithHook(t.Context(), gojaloop.Config{Stdout: gone}, `console.log('a'); console.log('b')`, nil))
+		assert.ErrorContains(t, runWithHook(t.Context(), gojaloop.Config{Stdout: gone}, `setInterval(console.log, 1)`, nil), "write EPIPE")
 	}
 }
 

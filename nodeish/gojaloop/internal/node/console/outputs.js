@@ -8,6 +8,7 @@ const { checkInteger, checkObject, checkOneOf } = require('../errors/checks.js')
  * @property {(event: string, listener: () => void) => unknown} [removeListener]
  * @property {(event: string) => number} [listenerCount]
  * @property {boolean} [isTTY]
+ * @property {{ errorEmitted?: boolean }} [_writableState]
  */
 
 /**
@@ -19,7 +20,8 @@ const errors = () => require('../errors/index.js');
 const ignore = () => {};
 
 /**
- * Neither a throw nor an error event of the stream reaches the script.
+ * Neither a throw nor the stream's first error event reaches the script. A standard stream can fail
+ * again, and that ends a script which goes on printing to a reader that has gone, as in Node.
  * @type {(stream: Stream, text: string) => void}
  */
 function writeQuietly(stream, text) {
@@ -27,7 +29,7 @@ function writeQuietly(stream, text) {
     stream.once?.('error', ignore);
     stream.write(text, (error) => {
       // The event follows this callback.
-      if (error && stream.listenerCount?.('error') === 0) stream.once?.('error', ignore);
+      if (error && !stream._writableState?.errorEmitted && stream.listenerCount?.('error') === 0) stream.once?.('error', ignore);
     });
   } catch {
     // The console has nowhere to report it.

@@ -24,13 +24,12 @@ function addStreams(target) {
 const isTouched = (fd) => getterOf(fd) !== lazyGetters[fd];
 
 /**
- * Like Node's console, this ignores a failure.
+ * A write that fails is repeated on the stream, which then reports it as Node's does.
  * @param {1 | 2} fd
  * @param {string} text
  */
 function write(fd, text) {
-  if (isTouched(fd)) require('../console/outputs.js').writeQuietly(Reflect.get(process, names[fd]), text);
-  else binding.write(fd, text);
+  if (isTouched(fd) || binding.write(fd, text) !== null) require('../console/outputs.js').writeQuietly(Reflect.get(process, names[fd]), text);
 }
 
 /**
