@@ -23,9 +23,10 @@ function endOfCall(line, start) {
  */
 function describeCallOf(assertion) {
   const [line, column] = callerLine(assertion) ?? ['', 0];
-  const bracket = line.indexOf('(', column - 1);
-  const callee = /[\w$][\w$.[\]'"]*$/.exec(line.slice(Math.max(bracket - 200, 0), Math.max(bracket, 0)))?.[0];
+  // The column is that of the call's bracket, or of its first argument in a file that esbuild has rewritten.
+  const [match, callee] = /([\w$][\w$.[\]'"]*)\([(\s]*.?$/.exec(line.slice(Math.max(column - 200, 0), column)) ?? [''];
   if (callee === undefined) return undefined;
+  const bracket = column - match.length + callee.length;
   return `The expression evaluated to a falsy value:\n\n  ${callee}${line.slice(bracket, endOfCall(line, bracket)).trimEnd()}\n`;
 }
 

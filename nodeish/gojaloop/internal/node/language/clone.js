@@ -50,7 +50,12 @@ class Cloner {
   start(object) {
     const kind = kindOf(object) ?? 'Object';
     if (kind === 'Proxy' && object === require('../process/env.js').env) return { ...object };
-    if (kind !== 'Proxy' && cloneMethod in object) return Object(object)[cloneMethod]();
+    try {
+      if (kind !== 'Proxy' && cloneMethod in object) return Object(object)[cloneMethod]();
+    } catch (error) {
+      // An object that only has such a class's prototype is a plain one.
+      if (Object(error).code !== 'ERR_INVALID_THIS') throw error;
+    }
     switch (kind) {
       case 'Array': return this.withProperties(object, new Array(/** @type {unknown[]} */ (object).length));
       case 'Date': return new Date(slots.timeOf(object));

@@ -25,7 +25,7 @@ func Binding(h *host.Host) host.Members {
 		},
 		"callerLine": func(a host.Args) goja.Value {
 			frames, _ := after(s.callers(), a.Object(0))
-			if frames = visible(frames); len(frames) == 0 {
+			if len(frames) == 0 {
 				return nil
 			}
 			p := h.Position(frames[0])

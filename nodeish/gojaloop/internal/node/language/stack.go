@@ -121,7 +121,7 @@ func isNative(frame *goja.StackFrame) bool { return frame.SrcName() == "<native>
 func after(frames []goja.StackFrame, function *goja.Object) (outer []goja.StackFrame, found bool) {
 	for i := range frames {
 		if hidden.Runs(&frames[i], function) {
-			return frames[i+1:], true
+			return visible(frames[i+1:]), true
 		}
 	}
 	return nil, false
