@@ -23,10 +23,15 @@ function endOfCall(line, start) {
  */
 function describeCallOf(assertion) {
   const [line, column] = callerLine(assertion) ?? ['', 0];
-  // The column is that of the call's bracket, or of its first argument in a file that esbuild has rewritten.
-  const [match, callee] = /([\w$][\w$.[\]'"]*)\([(\s]*.?$/.exec(line.slice(Math.max(column - 200, 0), column)) ?? [''];
-  if (callee === undefined) return undefined;
-  const bracket = column - match.length + callee.length;
+  /** @param {number} end */
+  function callBefore(end) {
+    const found = /([\w$][\w$.[\]'"]*)\([(\s]*.?$/.exec(line.slice(Math.max(end - 200, 0), end));
+    return found && { callee: found[1], bracket: end - found[0].length + found[1].length };
+  }
+  // The column is that of the call's bracket. In a file that esbuild has rewritten, it is that of the token after or before it.
+  const call = callBefore(column) ?? callBefore(line.indexOf('(', column) + 1);
+  if (call === null) return undefined;
+  const { callee, bracket } = call;
   return `The expression evaluated to a falsy value:\n\n  ${callee}${line.slice(bracket, endOfCall(line, bracket)).trimEnd()}\n`;
 }
 
