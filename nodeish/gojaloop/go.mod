@@ -11,7 +11,11 @@ require (
 	golang.org/x/text v0.44.0
 )
 
-require github.com/evanw/esbuild v0.28.2
+require (
+	github.com/andybalholm/brotli v1.3.0
+	github.com/evanw/esbuild v0.28.2
+	github.com/klauspost/compress v1.20.4
+)
 
 require (
 	github.com/bits-and-blooms/bitset v1.20.0 // indirect

@@ -15,6 +15,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/url"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/zlib"
 )
 
 // bindings holds the Go half of each folder that has one.
@@ -32,4 +33,5 @@ var bindings = map[string]host.Binding{
 	"path":        path.Binding,
 	"url":         url.Binding,
 	"fs":          fs.Binding,
+	"zlib":        zlib.Binding,
 }
