@@ -23,7 +23,7 @@ import (
 const performancePage = "../docs/performance.md"
 
 func benchmarks() []benchmark {
-	return slices.Concat(serverBenchmarks(), workloadBenchmarks(), lessons())
+	return slices.Concat(serverBenchmarks(), workloadBenchmarks(), javaScriptBenchmarks(), lessons())
 }
 
 func main() {

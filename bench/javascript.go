@@ -1,0 +1,155 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/uvgo-dev/uvgo/bench/internal/server"
+)
+
+func javaScriptBenchmarks() []benchmark {
+	bothRun := func(script string) []contender {
+		return []contender{{name: "jsrun", prepare: jsrunProgram(script)}, {name: "Node", prepare: nodeProgram(script)}}
+	}
+	gzipMetrics := []metric{{"ms", 0}, {"peak resident MB", 1}}
+	return []benchmark{
+		{
+			name: "js-start", title: "From starting the process to a script's first line of output", sizes: []int{1},
+			metrics: []metric{{"ms", 1}}, contenders: bothRun("start"), measure: firstLine,
+			targets: []target{{who: "jsrun", atMost: 0.333, of: "Node"}},
+		},
+		{
+			name: "js-runtimes", title: "1,000 idle runtimes that have loaded fs, events and stream", sizes: []int{1000},
+			metrics: []metric{{"resident KB/runtime", 0}, {"live heap KB/runtime", 0}}, measure: idleRuntimes,
+			contenders: []contender{{name: "gojaloop", prepare: goProgram("./peers/js-runtimes")}},
+			targets:    []target{{who: "gojaloop", atMost: 1500}},
+		},
+		{
+			name: "js-gzip", title: "10 MB of text piped from a file through gzip to a file", sizes: []int{10},
+			metrics: gzipMetrics, contenders: bothRun("gzip"), measure: gzipFile,
+			targets: []target{{who: "jsrun", atMost: 1.3, of: "Node"}},
+		},
+		{
+			name: "js-large-gzip", title: "The same with 100 MB", sizes: []int{100},
+			metrics: gzipMetrics, contenders: bothRun("gzip")[:1], measure: gzipFile,
+		},
+		{
+			name: "js-compute", title: "Pure computation: the primes below a million, by a sieve and a sort", sizes: []int{1},
+			metrics: []metric{{"ms", 1}}, contenders: bothRun("compute"), measure: printedTime,
+		},
+	}
+}
+
+// jsrunProgram gives jsrun the script that nodeProgram gives Node.
+func jsrunProgram(name string) preparer {
+	return func(h *harness) ([]string, error) {
+		script, err := filepath.Abs("peers/node/" + name + ".js")
+		if err != nil {
+			return nil, err
+		}
+		return example("jsrun", script)(h)
+	}
+}
+
+// firstLine takes the median of several starts, since one is so short.
+func firstLine(h *harness, line []string, _ int) ([]float64, error) {
+	var times []float64
+	for range 7 {
+		cmd := server.Pinned([]int{h.serverCore}, line)
+		output, err := cmd.StdoutPipe()
+		if err != nil {
+			return nil, err
+		}
+		start := time.Now()
+		if err := cmd.Start(); err != nil {
+			return nil, err
+		}
+		_, err = bufio.NewReader(output).ReadString('\n')
+		times = append(times, milliseconds(time.Since(start)))
+		if err := errors.Join(err, cmd.Wait()); err != nil {
+			return nil, err
+		}
+	}
+	return []float64{median(times)}, nil
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func idleRuntimes(h *harness, line []string, count int) ([]float64, error) {
+	return printedValues(2, []int{h.serverCore, h.loadCore}, append(line, strconv.Itoa(count)))
+}
+
+func printedTime(h *harness, line []string, _ int) ([]float64, error) {
+	return printedValues(1, []int{h.serverCore}, line)
+}
+
+func printedValues(count int, cores []int, line []string) ([]float64, error) {
+	output, err := server.Pinned(cores, line).Output()
+	values, text := make([]float64, count), bytes.NewReader(output)
+	for i := 0; i < count && err == nil; i++ {
+		_, err = fmt.Fscan(text, &values[i])
+	}
+	return values, err
+}
+
+// gzipFile times the whole process on both cores, and checks what it wrote.
+func gzipFile(h *harness, line []string, megabytes int) ([]float64, error) {
+	source, target := filepath.Join(h.scratch, fmt.Sprint("text", megabytes)), filepath.Join(h.scratch, "text.gz")
+	if _, err := os.Stat(source); err != nil {
+		if err := writeText(source, megabytes*1e6); err != nil {
+			return nil, err
+		}
+	}
+	cmd := server.Pinned([]int{h.serverCore, h.loadCore}, append(line, source, target))
+	start := time.Now()
+	output, err := cmd.Output()
+	elapsed := time.Since(start)
+	if err != nil {
+		return nil, err
+	}
+	// The program reads its own peak, because the one in its rusage begins at ours.
+	var peakKiB float64
+	if _, err := fmt.Sscan(string(output), &peakKiB); err != nil {
+		return nil, err
+	}
+	return []float64{milliseconds(elapsed), peakKiB * 1024 / 1e6}, checkGzip(target, int64(megabytes)*1e6)
+}
+
+// writeText writes words of a seeded vocabulary, which compress to about a third.
+func writeText(path string, size int) error {
+	random := rand.New(rand.NewPCG(1, 1))
+	words := rand.NewZipf(random, 1.1, 2, 50_000)
+	text := make([]byte, 0, size+16)
+	for len(text) < size {
+		text = append(strconv.AppendUint(text, words.Uint64()*2654435761%(1<<32), 36), ' ')
+	}
+	return os.WriteFile(path, text[:size], 0o600)
+}
+
+func checkGzip(path string, want int64) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	unpacked, err := gzip.NewReader(file)
+	if err != nil {
+		return err
+	}
+	size, err := io.Copy(io.Discard, unpacked)
+	if err == nil && size != want {
+		err = fmt.Errorf("%s holds %d bytes, not %d", path, size, want)
+	}
+	return err
+}
