@@ -86,7 +86,7 @@ function compose(...given) {
   if (readable) readFrom(duplex, tail);
   duplex._destroy = (error, done) => {
     if (isNodeStream(tail)) tearDown(tail, error || (running ? abortError() : null));
-    if (running && (isNodeStream(tail) || !error)) onStopped = (own) => done(own || error);
+    if (running) onStopped = (own) => done(own || error);
     else done(error);
   };
   return duplex;

@@ -35,7 +35,7 @@ function pipe(source, target, options) {
   for (const emitter of [source, target]) {
     listen(emitter, 'error', (/** @type {unknown} */ error) => {
       disconnect();
-      if (!emitter.listenerCount?.('error')) emitter.emit('error', error);
+      if (emitter.listenerCount?.('error') === 0) emitter.emit('error', error);
     });
     listen(emitter, 'close', disconnect);
   }

@@ -193,7 +193,8 @@ class Pipeline {
     } else {
       throw invalidReturn('AsyncIterable or Promise', 'destination', result);
     }
-    this.watch(output, { readable: false, writable: true }, true);
+    output.on('error', ignore); // the callback gets it
+    this.#destroyers.push((error) => { if (error) output.destroy(error); });
     return output;
   }
 

@@ -162,6 +162,7 @@ for (const name of /** @type {const} */ ([
 ])) {
   // Written as a method, which has the name and refuses new.
   const { [name]: value } = { /** @param {unknown[]} args */ [name](...args) { return Reflect.apply(require('./operators.js')[name], undefined, [this, ...args]); } };
+  Object.defineProperty(value, 'length', { value: 1 });
   Object.defineProperty(Readable.prototype, name, { value, writable: true, configurable: true });
 }
 

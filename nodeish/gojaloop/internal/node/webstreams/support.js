@@ -1,7 +1,7 @@
 // What the web streams share. Each object that a script sees hides a core, which has the standard's slots and algorithms.
 const { checkFunction } = require('../errors/checks.js');
 const { codedError, invalidThis, invalidType, invalidValue } = require('../errors/index.js');
-const { asInterface, inspectsAs } = require('../events/webidl.js');
+const { asInterface } = require('../events/webidl.js');
 
 /** @typedef {(...args: unknown[]) => Promise<unknown>} Algorithm */
 /** @typedef {{ highWaterMark: number, size: (chunk: unknown) => unknown }} Strategy */
@@ -193,11 +193,14 @@ function strategyOf(given, defaultMark, name = 'strategy') {
  */
 function publish(Class, shown) {
   asInterface(Class);
-  if (typeof shown !== 'function') return inspectsAs(Class, shown);
   /** @type {(this: object, depth: number, options: object, inspect: (value: unknown, options: object) => string) => unknown} */
-  const value = function (depth, options, inspect) { return depth < 0 ? this : `${Class.name} ${inspect(shown(this), { ...options, depth })}`; };
+  const value = function (depth, options, inspect) {
+    if (!Object.prototype.isPrototypeOf.call(Class.prototype, this)) throw invalidThis(Class.name);
+    if (depth < 0) return this;
+    const fields = typeof shown === 'function' ? shown(this) : Object.fromEntries(shown.map((name) => [name, Reflect.get(this, name)]));
+    return `${Class.name} ${inspect(fields, { ...options, depth })}`;
+  };
   Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), { value, writable: true, configurable: true });
-  return undefined;
 }
 
 /**
