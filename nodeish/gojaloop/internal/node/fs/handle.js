@@ -131,7 +131,7 @@ class FileHandle extends EventEmitter {
 
   /** @param {object} [options] */
   readLines(options) {
-    return require('../readline/index.js').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    return require('../readline/index.js').createInterface({ input: /** @type {import('../stream/types.js').Readable} */ (this.createReadStream(options)), crlfDelay: Infinity });
   }
 
   /** @param {unknown} [options] */

@@ -2,7 +2,7 @@
 const { checkFunction } = require('../errors/checks.js');
 
 /** @typedef {Pick<import('./types.js').Output, 'write'> | null | undefined} Output */
-/** @typedef {(error: unknown) => void} Callback */
+/** @typedef {(error?: Error | null) => void} Callback */
 
 const errors = () => require('../errors/index.js');
 

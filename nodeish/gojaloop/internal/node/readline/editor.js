@@ -1,7 +1,7 @@
 // Editing a line on a terminal: what each key does, the history, and completion.
 const process = require('../process/index.js');
 const { clearScreenDown, cursorTo, moveCursor } = require('./cursor.js');
-const { deliver, followsReturn, splitLines, state } = require('./lines.js');
+const { deliver, followsReturn, splitLines } = require('./lines.js');
 const { tabulate } = require('./screen.js');
 
 /** @typedef {import('./types.js').Key} Key */
@@ -165,7 +165,7 @@ class Editor {
     };
     const text = reader.line.slice(0, reader.cursor);
     reader.pause();
-    if (reader[state].completerReturns) new Promise((resolve) => { resolve(Reflect.apply(Object(reader.completer), reader, [text])); }).then((result) => done(null, result), done);
+    if (reader._lineState.completerReturns) new Promise((resolve) => { resolve(Reflect.apply(Object(reader.completer), reader, [text])); }).then((result) => done(null, result), done);
     else reader.completer?.(text, done);
   }
 
@@ -190,7 +190,7 @@ class Editor {
 
   /** @param {string} why */
   #quit(why) {
-    const { question } = this.#reader[state];
+    const { question } = this.#reader._lineState;
     this.#reader.close();
     question?.refuse?.(new (require('../errors/index.js').AbortError)(`Aborted with ${why}`));
   }
@@ -221,7 +221,7 @@ class Editor {
     } else if (chord === 'ctrl+d' && reader.line === '') {
       this.#quit('Ctrl+D');
     } else if (chord === 'return') {
-      reader[state].returnAt = Date.now();
+      reader._lineState.returnAt = Date.now();
       this.submit();
     } else if (chord === 'enter') {
       if (!followsReturn(reader)) this.submit();
@@ -289,7 +289,7 @@ class Editor {
       this.#search = null;
       if (reader.historyIndex === reader.history.length) reader.historyIndex = -1;
     }
-    if (chord !== 'enter') reader[state].returnAt = 0;
+    if (chord !== 'enter') reader._lineState.returnAt = 0;
     if (name === 'escape' || this.#control(chord)) return;
     if (process.env.TERM !== 'dumb') {
       if (this.#edit(chord, yanked) !== false) return;
@@ -298,7 +298,7 @@ class Editor {
         return;
       }
     }
-    const text = input instanceof Uint8Array ? reader[state].decoder.write(input) : input;
+    const text = input instanceof Uint8Array ? reader._lineState.decoder.write(input) : input;
     if (modifier !== '' || typeof text !== 'string') return;
     splitLines(text).forEach((piece, i) => {
       if (i > 0) this.submit();

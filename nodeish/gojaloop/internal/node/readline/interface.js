@@ -4,7 +4,7 @@ const EventEmitter = require('../events/index.js');
 const process = require('../process/index.js');
 const { define, derive, errors } = require('../stream/support.js');
 const { StringDecoder } = require('../string_decoder/index.js');
-const { feed, state, takeQuestion } = require('./lines.js');
+const { feed, takeQuestion } = require('./lines.js');
 
 /** @typedef {import('./types.js').Interface} Instance */
 /** @typedef {import('./types.js').Options} Options */
@@ -42,7 +42,7 @@ function configure(reader, options) {
 /** @param {Instance} reader */
 function connect(reader) {
   const { input, output } = reader;
-  const own = reader[state];
+  const own = reader._lineState;
   /** @type {(emitter: import('./types.js').Input | import('./types.js').Output, listeners: Record<string, Function>) => void} */
   const listen = (emitter, listeners) => {
     for (const [name, listener] of Object.entries(listeners)) emitter.on(name, listener);
@@ -74,7 +74,8 @@ const BaseInterface = /** @type {typeof import('./types.js').Interface} */ (deri
     Reflect.apply(EventEmitter, this, []);
     const options = /** @type {Options} */ (Object(input).input ? input : { input, output, completer, terminal });
     configure(this, options);
-    this[state] = { editor: null, decoder: new StringDecoder('utf8'), pieces: [], returnAt: 0, question: null, completerReturns: true };
+    /** @type {import('./types.js').State} */
+    this._lineState = { editor: null, decoder: new StringDecoder('utf8'), pieces: [], returnAt: 0, question: null, completerReturns: true };
     connect(this);
     const { signal } = options;
     if (signal?.aborted) process.nextTick(() => this.close());
@@ -96,13 +97,13 @@ function ask(reader, query, signal, answer, refuse) {
   const aborted = () => refuse?.(new (errors().AbortError)(undefined, { cause: signal?.reason }));
   if (signal?.aborted) return aborted();
   checkOpen(reader);
-  if (reader[state].question === null) {
+  if (reader._lineState.question === null) {
     const heeding = signal && require('../events/sources.js').addAbortListener(signal, function onAbort() {
       takeQuestion(reader);
       if (!reader.closed) reader.clearLine();
       aborted();
     });
-    reader[state].question = {
+    reader._lineState.question = {
       prompt: reader._prompt,
       refuse,
       answer(line) {
@@ -138,7 +139,7 @@ function iterate(reader) {
     resume: () => reader.closed || reader.resume(),
   };
   const events = require('../events/waiting.js').on(source, 'line', { close: ['close'], highWaterMark: 1024 });
-  if (reader.closed) events.return();
+  if (reader.closed) events.return?.();
   const { next } = events;
   return /** @type {never} */ (Object.assign(events, { next: () => next.call(events).then(({ done, value }) => ({ value: value?.[0], done })) }));
 }
@@ -189,14 +190,14 @@ define(BaseInterface.prototype, {
     this.cursor = this.prevRows = 0;
   },
   getCursorPos() { return screen().positionAfter(this, this.line.slice(0, this.cursor)); },
-  [Symbol.asyncIterator]() { return this[state].iterator ??= iterate(this); },
+  [Symbol.asyncIterator]() { return this._lineState.iterator ??= iterate(this); },
   [Symbol.dispose]() { this.close(); },
 
   _getCursorPos() { return this.getCursorPos(); },
-  _insertString(text) { this[state].editor?.insert(text); },
-  _moveCursor(distance) { this[state].editor?.move(distance); },
+  _insertString(text) { this._lineState.editor?.insert(text); },
+  _moveCursor(distance) { this._lineState.editor?.move(distance); },
   _refreshLine() { screen().redraw(this); },
-  _ttyWrite(text, key) { this[state].editor?.press(text, key ?? {}); },
+  _ttyWrite(text, key) { this._lineState.editor?.press(text, key ?? {}); },
   _writeToOutput(text) {
     checkString(text, 'stringToWrite');
     this.output?.write(text);

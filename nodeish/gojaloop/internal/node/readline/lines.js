@@ -2,15 +2,13 @@
 
 /** @typedef {import('./types.js').Interface} Interface */
 
-const state = /** @type {typeof import('./types.js').state} */ (/** @type {unknown} */ (Symbol('state')));
-
 /**
  * Ends the question that is open, and returns it.
  * @param {Interface} reader
  */
 function takeQuestion(reader) {
-  const { question } = reader[state];
-  reader[state].question = null;
+  const { question } = reader._lineState;
+  reader._lineState.question = null;
   if (question) reader.setPrompt(question.prompt);
   return question;
 }
@@ -20,7 +18,7 @@ function takeQuestion(reader) {
  * @param {string} line
  */
 function deliver(reader, line) {
-  if (reader[state].question) takeQuestion(reader)?.answer(line);
+  if (reader._lineState.question) takeQuestion(reader)?.answer(line);
   else reader.emit('line', line);
 }
 
@@ -29,8 +27,8 @@ function deliver(reader, line) {
  * @param {Interface} reader
  */
 function followsReturn(reader) {
-  const { returnAt } = reader[state];
-  reader[state].returnAt = 0;
+  const { returnAt } = reader._lineState;
+  reader._lineState.returnAt = 0;
   return returnAt > 0 && Date.now() - returnAt <= reader.crlfDelay;
 }
 
@@ -49,7 +47,7 @@ function splitLines(text) {
  * @param {string | Uint8Array} data
  */
 function feed(reader, data) {
-  const own = reader[state];
+  const own = reader._lineState;
   let text = own.decoder.write(data);
   if (text === '') return;
   if (followsReturn(reader) && text[0] === '\n') text = text.slice(1);
@@ -61,4 +59,4 @@ function feed(reader, data) {
   for (let i = 0; i < lines.length; i++) deliver(reader, lines[i]);
 }
 
-module.exports = { deliver, feed, followsReturn, splitLines, state, takeQuestion };
+module.exports = { deliver, feed, followsReturn, splitLines, takeQuestion };

@@ -7,7 +7,7 @@ export type Key = { sequence?: string; name?: string; ctrl?: boolean; meta?: boo
 export type Completion = [candidates: string[], replaced: string];
 export type Completer = (text: string, done: (error: unknown, completion?: Completion) => void) => unknown;
 export type Input = EventEmitter & { pause(): void; resume(): void; setRawMode?(raw: boolean): void };
-export type Output = EventEmitter & { write(text: string, done?: (error: unknown) => void): boolean; isTTY?: boolean; columns?: number };
+export type Output = EventEmitter & { write(text: string, done?: (error?: Error | null) => void): boolean; isTTY?: boolean; columns?: number };
 
 export interface Options {
   input: Input;
@@ -23,8 +23,6 @@ export interface Options {
   tabSize?: number;
   signal?: Signal;
 }
-
-export const state: unique symbol;
 
 export interface State {
   /** Only a terminal has one. */
@@ -42,7 +40,7 @@ export interface State {
 
 export class Interface extends EventEmitter {
   constructor(input: Options | Input, output?: Output, completer?: Completer, terminal?: boolean);
-  [state]: State;
+  _lineState: State;
   input: Input;
   output: Output | null | undefined;
   completer: Completer | undefined;

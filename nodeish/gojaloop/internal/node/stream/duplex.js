@@ -15,7 +15,9 @@ const Duplex = /** @type {typeof import('./types.js').Duplex} */ (derive(
   function Duplex(options) {
     if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
     options ??= {};
+    /** @type {ReadState} */
     this._readableState = new ReadState(options, this, true);
+    /** @type {WriteState} */
     this._writableState = new WriteState(options, this, true);
     this.allowHalfOpen = options.allowHalfOpen !== false;
     if (options.readable === false) Object.assign(this._readableState, { readable: false, ended: true, endEmitted: true });

@@ -2,7 +2,7 @@
 const { Duplex } = require('./duplex.js');
 const { finished } = require('./finished.js');
 const { from } = require('./from.js');
-const { AsyncGenerator, wait } = require('./generator.js');
+const { asyncGenerator, wait } = require('./generator.js');
 const { has, hasReadableSide, hasWritableSide, isIterable, isNodeStream, isReadable, isWritable, tearDown, webStatusOf } = require('./status.js');
 const { abortError, errors, ignore, nextTick } = require('./support.js');
 
@@ -119,7 +119,7 @@ function fromFunction(body, name) {
       done(error);
     },
   };
-  const result = body(new AsyncGenerator(input()), { signal });
+  const result = body(asyncGenerator(input()), { signal });
   if (isDuplex(result)) return result;
   if (isIterable(result)) return from(Duplex, result, options);
   const invalid = require('./pipeline.js').invalidReturn;

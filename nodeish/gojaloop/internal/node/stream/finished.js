@@ -47,7 +47,7 @@ function watch(stream, options, report) {
   };
   const recordedError = () => [writing?.errored, reading?.errored].find((error) => error && error !== true);
   const onClose = () => {
-    const cutShort = (readable && !ended && hasReadableSide(stream) && stream.pause && !hasEnded(stream)) || (writable && !finished && !hasFinished(stream, true));
+    const cutShort = (readable && !ended && hasReadableSide(stream) && stream.pause && !hasEnded(stream, true)) || (writable && !finished && !hasFinished(stream, true));
     const error = recordedError() ?? (cutShort && streamError('ERR_STREAM_PREMATURE_CLOSE'));
     if (error) report(error);
     else report();

@@ -1,68 +1,16 @@
-// Async generators, which goja lacks, made from plain ones.
-
-/** What a body yields to wait for a promise. Anything else that it yields is a value for the consumer. */
-class Wait {
-  /** @param {unknown} promise */
-  constructor(promise) { this.promise = promise; }
-}
+// Async generators and for await, which goja lacks, for the built-in files.
+const { Await, generate } = require('../module/generators.js');
 
 /**
- * `yield* wait(promise)` stands for `await promise`.
+ * `yield* wait(promise)` stands for `await promise` in a body.
  * @template Value
  * @param {Value} promise
- * @returns {Generator<Wait, Awaited<Value>, never>}
+ * @returns {Generator<unknown, Awaited<Value>, unknown>}
  */
-function* wait(promise) { return yield new Wait(promise); }
+function* wait(promise) { return /** @type {Awaited<Value>} */ (yield new Await(promise)); }
 
-/** @implements {AsyncIterableIterator<unknown>} */
-class AsyncGenerator {
-  #body;
-  /** @type {Promise<unknown> | null} */
-  #latest = null;
-
-  /** @param {Generator<unknown, unknown, never>} body */
-  constructor(body) { this.#body = /** @type {Generator<unknown, unknown, unknown>} */ (body); }
-
-  /**
-   * @param {'next' | 'return' | 'throw'} method
-   * @param {unknown} input
-   * @returns {Promise<IteratorResult<unknown>>}
-   */
-  async #advance(method, input) {
-    for (;;) {
-      const step = this.#body[method](input);
-      if (step.done) return { value: step.value, done: true };
-      try {
-        if (!(step.value instanceof Wait)) return { value: await step.value, done: false };
-        input = await step.value.promise;
-        method = 'next';
-      } catch (error) {
-        input = error;
-        method = 'throw';
-      }
-    }
-  }
-
-  /**
-   * Serves the calls one after the other.
-   * @param {'next' | 'return' | 'throw'} method
-   * @param {unknown} input
-   */
-  #request(method, input) {
-    const advance = () => this.#advance(method, input);
-    const result = this.#latest === null ? advance() : this.#latest.then(advance, advance);
-    this.#latest = result;
-    return result.finally(() => { if (this.#latest === result) this.#latest = null; });
-  }
-
-  next() { return this.#request('next', undefined); }
-  /** @param {unknown} [value] */
-  return(value) { return this.#request('return', value); }
-  /** @param {unknown} [error] */
-  throw(error) { return this.#request('throw', error); }
-  [Symbol.asyncIterator]() { return this; }
-  async [Symbol.asyncDispose]() { await this.return(); }
-}
+/** @param {Generator<unknown, unknown, unknown>} body */
+const asyncGenerator = (body) => /** @type {AsyncGenerator<unknown, void, unknown>} */ (generate(undefined, null, () => body));
 
 /**
  * @param {Iterable<unknown> | AsyncIterable<unknown>} source
@@ -94,4 +42,4 @@ async function forAwait(source, visit) {
   }
 }
 
-module.exports = { AsyncGenerator, forAwait, iteratorOf, wait };
+module.exports = { asyncGenerator, forAwait, iteratorOf, wait };

@@ -1,6 +1,6 @@
 // The async iterator of a Readable.
 const { finished } = require('./finished.js');
-const { AsyncGenerator, wait } = require('./generator.js');
+const { asyncGenerator, wait } = require('./generator.js');
 const { combine } = require('./lifecycle.js');
 const { tearDown } = require('./status.js');
 const { ignore } = require('./support.js');
@@ -51,7 +51,7 @@ function* chunksOf(stream, destroyOnReturn) {
  */
 function iterate(source, destroyOnReturn) {
   const stream = typeof source.read === 'function' ? source : Reflect.get(require('./readable.js').Readable, 'wrap')(source, { objectMode: true });
-  return Object.assign(new AsyncGenerator(chunksOf(stream, destroyOnReturn)), { stream });
+  return Object.assign(asyncGenerator(chunksOf(stream, destroyOnReturn)), { stream });
 }
 
 module.exports = { iterate };

@@ -1,7 +1,7 @@
 // The methods of Readable that work like an array's. Each takes the stream first.
 const { checkFunction, checkInteger, checkObject, checkSignal } = require('../errors/checks.js');
 const { AbortController, AbortSignal } = require('../events/abort.js');
-const { AsyncGenerator, forAwait, iteratorOf, wait } = require('./generator.js');
+const { asyncGenerator, forAwait, iteratorOf, wait } = require('./generator.js');
 const { Readable } = require('./readable.js');
 const { isIterable } = require('./status.js');
 const { abortError, errors, ignore } = require('./support.js');
@@ -28,13 +28,13 @@ function heed(signal) {
   if (signal?.aborted) throw abortError(signal);
 }
 
-/** @param {Generator<unknown, unknown, never>} body */
-const streamOf = (body) => Readable.from(new AsyncGenerator(body));
+/** @param {Generator<unknown, unknown, unknown>} body */
+const streamOf = (body) => Readable.from(asyncGenerator(body));
 
 /**
- * Stands for `for await` in the body of an AsyncGenerator. A visit that returns true breaks the loop.
+ * Stands for `for await` in the body of an async generator. A visit that returns true breaks the loop.
  * @param {Source} source
- * @param {(value: unknown) => Generator<unknown, boolean | void, never>} visit
+ * @param {(value: unknown) => Generator<unknown, boolean | void, unknown>} visit
  */
 function* each(source, visit) {
   const iterator = iteratorOf(source);
@@ -122,13 +122,13 @@ function mapping(source, given, options, mapper = given) {
   return results(source, mapper, { signal, concurrency, capacity: concurrency + highWaterMark });
 }
 
-/** @type {(source: Source, test: Mapper, options: Options, wanted?: boolean) => Generator<unknown, void, never>} */
+/** @type {(source: Source, test: Mapper, options: Options, wanted?: boolean) => Generator<unknown, void, unknown>} */
 const matching = (source, test, options, wanted = true) =>
   mapping(source, test, options, async (value, context) => (Boolean(await test(value, context)) === wanted ? value : skip));
 
-/** @param {Generator<unknown, void, never>} body */
+/** @param {Generator<unknown, void, unknown>} body */
 async function first(body) {
-  const generator = new AsyncGenerator(body);
+  const generator = asyncGenerator(body);
   const step = await generator.next();
   await generator.return();
   return step;
@@ -149,7 +149,7 @@ module.exports = {
   filter: (stream, test, options) => streamOf(matching(stream, test, options)),
 
   /** @type {(stream: Stream, mapper: Mapper, options: Options) => Stream} */
-  flatMap: (stream, mapper, options) => streamOf(each(new AsyncGenerator(mapping(stream, mapper, options)), function* (inner) {
+  flatMap: (stream, mapper, options) => streamOf(each(asyncGenerator(mapping(stream, mapper, options)), function* (inner) {
     if (!isIterable(inner)) throw new TypeError(`${errors().received(inner)} is not async iterable`);
     yield* each(inner, function* (value) { yield value; });
   })),

@@ -1,7 +1,7 @@
 // stream.pipeline. A stage is a stream of Node or of the web, a function, or at the start an iterable.
 const { checkFunction, checkSignal } = require('../errors/checks.js');
 const { finished } = require('./finished.js');
-const { has, hasEnded, hasReadableSide, isIterable, isNodeStream, isReadable, tearDown, webStatusOf } = require('./status.js');
+const { hasEnded, hasReadableSide, isIterable, isNodeStream, isReadable, tearDown, webStatusOf } = require('./status.js');
 const { abortError, errors, ignore, nextTick, streamError } = require('./support.js');
 
 /** @typedef {import('./types.js').Foreign} Foreign */
@@ -177,9 +177,10 @@ class Pipeline {
    */
   conclude(result, end) {
     const output = new (require('./transform.js').PassThrough)({ objectMode: true });
-    if (has(result, 'then')) {
+    const { then } = Object(result);
+    if (typeof then === 'function') {
       const done = this.#work();
-      Object(result).then((/** @type {unknown} */ value) => {
+      then.call(result, (/** @type {unknown} */ value) => {
         this.#value = value;
         if (value !== null && value !== undefined) output.write(value);
         if (end) output.end();

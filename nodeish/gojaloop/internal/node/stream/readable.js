@@ -13,6 +13,7 @@ const Readable = /** @type {typeof import('./types.js').Readable} */ (derive(
   function Readable(options) {
     if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
     options ??= {};
+    /** @type {ReadState} */
     this._readableState = new ReadState(options, this, this._writableState !== undefined);
     adopt(this, options, ['read', 'destroy', 'construct']);
     Reflect.apply(Stream, this, [options]);
@@ -46,8 +47,12 @@ function reviewMode(stream) {
   else if (!state.readableListening) state.flowing = null;
 }
 
-/** @type {Instance['on']} @this {Instance} */
-const on = function on(name, listener) {
+/**
+ * @this {Instance}
+ * @param {string | symbol} name
+ * @param {Function} listener
+ */
+function on(name, listener) {
   emitter.on.call(this, name, listener);
   const state = this._readableState;
   if (name === 'data') {
@@ -61,15 +66,19 @@ const on = function on(name, listener) {
     else if (!state.reading) nextTick(() => { this.read(0); });
   }
   return this;
-};
+}
 
-/** @type {Instance['off']} @this {Instance} */
-const removeListener = function removeListener(name, listener) {
+/**
+ * @this {Instance}
+ * @param {string | symbol} name
+ * @param {Function} listener
+ */
+function removeListener(name, listener) {
   emitter.removeListener.call(this, name, listener);
   if (name === 'readable') nextTick(reviewMode, this);
   else if (name === 'data') this._readableState.dataListening = this.listenerCount('data') > 0;
   return this;
-};
+}
 
 define(Readable.prototype, lifecycleMethods);
 define(Readable.prototype, {
@@ -161,7 +170,9 @@ for (const name of /** @type {const} */ ([
   'compose', 'drop', 'filter', 'flatMap', 'map', 'take', 'every', 'find', 'forEach', 'reduce', 'some', 'toArray',
 ])) {
   // Written as a method, which has the name and refuses new.
-  const { [name]: value } = { /** @param {unknown[]} args */ [name](...args) { return Reflect.apply(require('./operators.js')[name], undefined, [this, ...args]); } };
+  const { [name]: value } = {
+    [name](/** @type {unknown[]} */ ...args) { return Reflect.apply(require('./operators.js')[name], undefined, [this, ...args]); },
+  };
   Object.defineProperty(value, 'length', { value: 1 });
   Object.defineProperty(Readable.prototype, name, { value, writable: true, configurable: true });
 }

@@ -48,7 +48,6 @@ const Transform = /** @type {typeof import('./types.js').Transform} */ (derive(
     }
     Reflect.apply(Duplex, this, [options]);
     this._readableState.sync = false;
-    this[heldBack] = null;
     adopt(this, options, ['transform', 'flush']);
     this.on('prefinish', onPrefinish);
     return undefined;

@@ -129,8 +129,12 @@ export class Transform extends Duplex {
   _flush?(done: (error?: unknown, result?: unknown) => void): void;
 }
 
+type Chained = 'destroy' | 'end' | 'pause' | 'resume' | 'setDefaultEncoding' | 'setEncoding' | 'unpipe' | 'wrap';
+
 /** Another library's stream, an old one or an HTTP message: it may lack any of these. */
-export type Foreign = EventEmitter & Partial<Omit<Duplex & Writable, keyof EventEmitter>> & {
+export type Foreign = EventEmitter & Partial<Omit<Duplex, keyof EventEmitter | Chained>> & {
+  [Name in Chained]?: (...args: Parameters<Duplex[Name]>) => unknown;
+} & {
   req?: Foreign;
   socket?: unknown;
   aborted?: boolean;

@@ -13,6 +13,7 @@ const Writable = /** @type {typeof import('./types.js').Writable} */ (derive(
   function Writable(options) {
     if (!(this instanceof Writable) && !this?._readableState) return Reflect.construct(Writable, [options]);
     options ??= {};
+    /** @type {WriteState} */
     this._writableState = new WriteState(options, this, this._readableState !== undefined);
     adopt(this, options, ['write', 'writev', 'final', 'destroy', 'construct']);
     Reflect.apply(Stream, this, [options]);

@@ -232,7 +232,8 @@ class ByteSource extends Source {
       while (this.lock?.byob && this.hasRequests) this.lock.requests.shift().close(this.#viewOf(this.#targets.shift()));
     } else if (target.orphan) {
       this.#storeOrphan();
-      this.#deliver();
+      if (this.#targets.length > 0) this.#distribute([]);
+      else this.#deliver();
     } else if (target.filled >= target.least) {
       const surplus = target.filled % target.unit;
       target.filled -= surplus;

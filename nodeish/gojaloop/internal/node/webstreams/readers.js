@@ -81,11 +81,17 @@ publish(ReadableStreamBYOBReader, (reader) => ({ readIntoRequests: byobOf(reader
  */
 function iterate(source, preventCancel) {
   const lock = new Lock(source);
-  /** @type {Promise<unknown> | undefined} */
-  let latest;
-  /** @type {(step: () => Promise<Result>) => Promise<IteratorResult<unknown>>} */
-  const inTurn = (step) => latest = /** @type {Promise<IteratorResult<unknown>>} */ (latest ? latest.then(step, step) : step());
-  return {
+  /** @type {Promise<unknown> | null} */
+  let latest = null;
+  /** @param {() => Promise<Result>} step runs once the steps before it have ended */
+  const inTurn = (step) => {
+    const result = latest ? latest.then(step, step) : step();
+    const forget = () => { if (latest === result) latest = null; };
+    latest = result;
+    result.then(forget, forget);
+    return result;
+  };
+  return Object.assign(Object.create(require('../module/generators.js').AsyncIteratorPrototype), {
     next: () => inTurn(() => resultOf((request) => {
       if (lock.source === null) return request.close();
       return source.read({
@@ -100,14 +106,13 @@ function iterate(source, preventCancel) {
         },
       });
     })),
-    return: (value) => inTurn(async () => {
+    return: (/** @type {unknown} */ value) => inTurn(async () => {
       const cancelling = lock.source !== null && !preventCancel && source.cancel(value);
       lock.release();
       await cancelling;
       return { value, done: true };
     }),
-    [Symbol.asyncIterator]() { return this; },
-  };
+  });
 }
 
 module.exports = { ReadableStreamBYOBReader, ReadableStreamDefaultReader, iterate, sourceOf };
