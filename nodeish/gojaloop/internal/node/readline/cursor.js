@@ -1,7 +1,7 @@
 // The functions that move a terminal's cursor and clear its screen.
 const { checkFunction } = require('../errors/checks.js');
 
-/** @typedef {Pick<import('./types.js').Output, 'write'> | null | undefined} Output */
+/** @typedef {{ write(text: string, done?: (error?: unknown) => void): boolean } | null | undefined} Output */
 /** @typedef {(error?: Error | null) => void} Callback */
 
 const errors = () => require('../errors/index.js');
@@ -22,7 +22,7 @@ const codes = {
 /** @type {(stream: Output, code: string, callback?: Callback) => boolean} */
 function send(stream, code, callback) {
   if (callback !== undefined) checkFunction(callback, 'callback');
-  if (stream && code !== '') return stream.write(code, callback);
+  if (stream && code !== '') return stream.write(code, /** @type {(error?: unknown) => void} */ (callback));
   if (callback) require('../process/index.js').nextTick(callback, null);
   return true;
 }

@@ -165,8 +165,12 @@ class Editor {
     };
     const text = reader.line.slice(0, reader.cursor);
     reader.pause();
-    if (reader._lineState.completerReturns) new Promise((resolve) => { resolve(Reflect.apply(Object(reader.completer), reader, [text])); }).then((result) => done(null, result), done);
-    else reader.completer?.(text, done);
+    if (!reader._lineState.completerReturns) return reader.completer?.(text, done);
+    try {
+      return Promise.resolve(Reflect.apply(Object(reader.completer), reader, [text])).then((result) => done(null, result), done);
+    } catch (error) {
+      return done(error);
+    }
   }
 
   /**

@@ -162,7 +162,7 @@ class WriteState extends State {
       callback?.(null);
     }
     if (this.destroyed) this.abandon();
-    if (this.ending) this.finishIfIdle(false);
+    if (this.ending) this.finishIfIdle(true);
   }
 
   /** Starts the queued writes: all at once if there is _writev, else for as long as each is done at once. */

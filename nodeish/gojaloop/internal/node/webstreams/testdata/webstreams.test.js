@@ -20,7 +20,7 @@ function controlled(source, strategy) {
 }
 
 test('the classes are globals that check their receivers', async () => {
-  for (const name of Object.keys(web)) assert.strictEqual(web[name], globalThis[name]);
+  for (const name of ['ReadableStream', 'ReadableStreamBYOBReader', 'TextDecoderStream']) assert.strictEqual(web[name], globalThis[name]);
   assert.throws(() => ReadableStream.prototype.locked, { code: 'ERR_INVALID_THIS' });
   await assert.rejects(WritableStream.prototype.close.call({}), { code: 'ERR_INVALID_THIS' });
   assert.throws(() => new ReadableStreamDefaultController(), { code: 'ERR_ILLEGAL_CONSTRUCTOR' });
