@@ -28,8 +28,8 @@ const isObject = (value) => typeof value === 'object' && value !== null;
  */
 function toPath(given, name = 'path') {
   if (typeof given === 'string' && !given.includes('\0')) return given;
-  const isURL = isObject(given) && given.href && given.protocol && given.auth === undefined && given.path === undefined;
-  const path = isURL ? require('../url/index.js').fileURLToPath(/** @type {never} */ (given)) : given;
+  const urls = isObject(given) && !(given instanceof Uint8Array) ? require('../url/files.js') : undefined;
+  const path = urls?.isURL(given) ? urls.fileURLToPath(given) : given;
   if (typeof path !== 'string' && !(path instanceof Uint8Array)) throw errors().invalidType(name, ['string', 'Buffer', 'URL'], path);
   if (typeof path === 'string' ? path.includes('\0') : path.includes(0)) {
     throw errors().invalidValue(name, path, 'must be a string, Uint8Array, or URL without null bytes');

@@ -1,8 +1,8 @@
 // cp.
 
-const { checkFunction, checkObject } = require('../errors/checks.js');
+const { checkBoolean, checkFunction, checkObject } = require('../errors/checks.js');
 const { basename, dirname, join, resolve, sep } = require('../path/index.js');
-const { toPathText, toThreeBits, booleanOption } = require('./arguments.js');
+const { toPathText, toThreeBits } = require('./arguments.js');
 const { operations: { stat, lstat, realpath, readdir, readlink, mkdir, symlink, unlink, copyFile, chmod, utimes }, refusal, leadsToFolder } = require('./paths.js');
 const { errors, nextTick, codeOf, wait } = require('./steps.js');
 
@@ -17,16 +17,24 @@ const { errors, nextTick, codeOf, wait } = require('./steps.js');
 function toSettings(given) {
   checkObject(given, 'options');
   /** @type {import('./arguments.js').Options} */
-  const options = { ...given };
+  const options = {
+    dereference: false, errorOnExist: false, force: true, preserveTimestamps: false, recursive: false, verbatimSymlinks: false, ...given,
+  };
   const { filter } = options;
   if (filter !== undefined) checkFunction(filter, 'options.filter');
+  /** @param {string} name */
+  const flag = (name) => {
+    const value = options[name];
+    checkBoolean(value, `options.${name}`);
+    return value;
+  };
   const settings = {
-    dereference: booleanOption(options, 'dereference'),
-    errorOnExist: booleanOption(options, 'errorOnExist'),
-    force: booleanOption(options, 'force', true),
-    preserveTimestamps: booleanOption(options, 'preserveTimestamps'),
-    recursive: booleanOption(options, 'recursive'),
-    verbatimSymlinks: booleanOption(options, 'verbatimSymlinks'),
+    dereference: flag('dereference'),
+    errorOnExist: flag('errorOnExist'),
+    force: flag('force'),
+    preserveTimestamps: flag('preserveTimestamps'),
+    recursive: flag('recursive'),
+    verbatimSymlinks: flag('verbatimSymlinks'),
     mode: toThreeBits(options.mode),
     filter,
   };

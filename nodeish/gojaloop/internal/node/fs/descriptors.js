@@ -115,7 +115,7 @@ function withReadBuffer(args) {
 function* read(given, buffer, offset, length, position) {
   const fd = toDescriptor(given);
   checkView(buffer, 'buffer');
-  if (offset !== undefined && offset !== null && typeof offset !== 'number' && length === undefined) {
+  if (offset !== undefined && offset !== null && !Number.isFinite(offset) && length === undefined) {
     if (!isObject(offset) || Array.isArray(offset)) throw errors().invalidType('options', 'object', offset);
     ({ offset, length, position } = offset);
   }

@@ -7,7 +7,7 @@ const { toPath, toSeconds } = require('./arguments.js');
 const descriptors = require('./descriptors.js');
 const paths = require('./paths.js');
 const { Stats, Dirent } = require('./stats.js');
-const { errors, runSync, runPromised, runWithCallback, takeCallback, named, syncForm, callbackForm } = require('./steps.js');
+const { errors, codeOf, runSync, runPromised, runWithCallback, takeCallback, named, syncForm, callbackForm } = require('./steps.js');
 
 /** @typedef {import('./steps.js').Operation} Operation */
 
@@ -32,11 +32,20 @@ function transferForm(name, countName, bufferName) {
   return Object.defineProperty(named(name, form), Symbol.for('nodejs.util.promisify.customArgs'), { value: [countName, bufferName] });
 }
 
-/** @param {unknown} path */
-function pathOrNothing(path) {
+let hasWarnedOfType = false;
+
+/**
+ * @param {unknown} path
+ * @param {boolean} [warns]
+ */
+function pathOrNothing(path, warns) {
   try {
     return toPath(path);
-  } catch {
+  } catch (error) {
+    if (warns && !hasWarnedOfType && codeOf(error) === 'ERR_INVALID_ARG_TYPE') {
+      hasWarnedOfType = true;
+      require('../process/index.js').emitWarning('Passing invalid argument types to fs.existsSync is deprecated', 'DeprecationWarning', 'DEP0187');
+    }
     return '';
   }
 }
@@ -80,7 +89,7 @@ Object.assign(fs, {
   close(fd, callback = rethrow) { runWithCallback(descriptors.operations.close(fd), callback); },
   exists,
   /** @param {unknown} path */
-  existsSync: (path) => binding.exists(undefined, pathOrNothing(path)),
+  existsSync: (path) => binding.exists(undefined, pathOrNothing(path, true)),
   /** @type {(prefix: unknown, options?: unknown) => object} */
   mkdtempDisposableSync(prefix, options) {
     const { path, removal } = runSync(require('./dir.js').makeDisposable(prefix, options));

@@ -204,8 +204,7 @@ function* readTree(root, encoding, withFileTypes) {
     for (let i = 0; i < names.length; i++) {
       const name = String(names[i]);
       found.push(withFileTypes ? direntOf(encode(name), types[i], dir) : encode(prefix + name));
-      const followsLink = types[i] === S_IFLNK && !withFileTypes;
-      if (types[i] === S_IFDIR || (followsLink && (yield* leadsToFolder(dir + sep + name)))) prefixes.push(prefix + name + sep);
+      if (types[i] === S_IFDIR || (types[i] === S_IFLNK && (yield* leadsToFolder(dir + sep + name)))) prefixes.push(prefix + name + sep);
     }
   }
   return found;

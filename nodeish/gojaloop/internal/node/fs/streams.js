@@ -3,7 +3,7 @@
 const { Buffer } = require('../buffer/index.js');
 const { checkFunction } = require('../errors/checks.js');
 const { Readable, Writable, finished } = require('../stream/index.js');
-const { maxInt32, isObject, toPath, toInteger, booleanOption, toOptions } = require('./arguments.js');
+const { maxInt32, isObject, toPath, toInteger, booleanOption, signalOption, toOptions } = require('./arguments.js');
 const { errors, nextTick, codeOf } = require('./steps.js');
 
 /** @typedef {(error?: unknown) => void} Callback */
@@ -67,6 +67,7 @@ function setUp(stream, path, given, usualFlags) {
   const options = {};
   const source = toOptions(given);
   for (const name in source) options[name] = source[name]; // inherited ones too
+  signalOption(options);
   const { fd, start } = options;
   let calls = /** @type {Calls} */ (options.fs || require('./index.js'));
   if (fd === undefined || fd === null) {

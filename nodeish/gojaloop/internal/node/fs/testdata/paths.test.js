@@ -72,7 +72,7 @@ testForms('stat', async (api) => {
 
 test('exists', async () => {
   const at = folder({ file: '' });
-  assert.deepEqual([at('file'), at('gone'), '', 'a\0', null].map((path) => fs.existsSync(path)), [true, false, false, false, false]);
+  assert.deepEqual([at('file'), at('gone'), '', 'a\0'].map((path) => fs.existsSync(path)), [true, false, false, false]);
   assert.deepEqual([await promisify(fs.exists)(at('file')), await promisify(fs.exists)(at('gone'))], [true, false]);
 });
 
