@@ -7,30 +7,13 @@ const { toPath, toSeconds } = require('./arguments.js');
 const descriptors = require('./descriptors.js');
 const paths = require('./paths.js');
 const { Stats, Dirent } = require('./stats.js');
-const { errors, codeOf, runSync, runPromised, runWithCallback, takeCallback, named, syncForm, callbackForm } = require('./steps.js');
+const { errors, codeOf, runSync, runPromised, runWithCallback, named, syncForm, callbackForm } = require('./steps.js');
 
 /** @typedef {import('./steps.js').Operation} Operation */
 
 const promisified = Symbol.for('nodejs.util.promisify.custom');
 const streams = () => require('./streams.js');
 const watching = () => require('./watch.js');
-
-/**
- * The callback of a read or a write also gets the buffer.
- * @param {'read' | 'readv' | 'write' | 'writev'} name
- * @param {string} countName
- * @param {string} bufferName
- */
-function transferForm(name, countName, bufferName) {
-  /** @type {(fd: unknown, ...args: unknown[]) => void} */
-  const form = function (fd, ...given) {
-    // A function in the buffer's place is the callback only if nothing follows it.
-    const callback = given.length === 1 && typeof given[0] === 'function' ? given.pop() : takeCallback(given);
-    const args = name === 'read' ? descriptors.withReadBuffer(given) : given;
-    runWithCallback(descriptors.operations[name](fd, ...args), callback, (count) => [count ?? 0, args[0]]);
-  };
-  return Object.defineProperty(named(name, form), Symbol.for('nodejs.util.promisify.customArgs'), { value: [countName, bufferName] });
-}
 
 let hasWarnedOfType = false;
 
@@ -81,10 +64,7 @@ Object.assign(Object(fs.realpath), { native: callbackForm('native', paths.native
 Object.assign(Object(fs.realpathSync), { native: syncForm('native', paths.nativeRealpath) });
 
 Object.assign(fs, {
-  read: transferForm('read', 'bytesRead', 'buffer'),
-  readv: transferForm('readv', 'bytesRead', 'buffers'),
-  write: transferForm('write', 'bytesWritten', 'buffer'),
-  writev: transferForm('writev', 'bytesWritten', 'buffers'),
+  ...require('./transfers.js'),
   /** @type {(fd: unknown, callback?: unknown) => void} */
   close(fd, callback = rethrow) { runWithCallback(descriptors.operations.close(fd), callback); },
   exists,

@@ -3,8 +3,10 @@
 const { Buffer } = require('../buffer/index.js');
 const { checkFunction } = require('../errors/checks.js');
 const { Readable, Writable, finished } = require('../stream/index.js');
+const { blockSize, readingAhead } = require('./ahead.js');
 const { maxInt32, isObject, toPath, toInteger, booleanOption, signalOption, toOptions } = require('./arguments.js');
 const { errors, nextTick, codeOf } = require('./steps.js');
+const transfers = require('./transfers.js');
 
 /** @typedef {(error?: unknown) => void} Callback */
 /** @typedef {(error: unknown, count: number) => void} Counted */
@@ -24,6 +26,7 @@ const { errors, nextTick, codeOf } = require('./steps.js');
  * @property {boolean} flush
  * @property {boolean} busy a read or write is under way
  * @property {Callback} [onIdle]
+ * @property {Calls['read']} [readAhead]
  * @property {Uint8Array} [spare] memory that no reader has seen
  */
 /**
@@ -232,7 +235,10 @@ derive(ReadStream, Readable, '_readableState', {
     const buffer = state.spare?.length === size ? state.spare : Buffer.allocUnsafeSlow(size);
     state.spare = undefined;
     state.busy = true;
-    state.calls.read(Number(this.fd), buffer, 0, size, this.pos, (error, count) => {
+    // Nobody else can notice it in a file that the stream has opened, will close, and reads to the end.
+    const isOwn = this.path !== undefined && this.autoClose && this.end === Infinity && state.calls.read === transfers.read;
+    if (isOwn && this.bytesRead >= blockSize && size < blockSize) state.readAhead ??= readingAhead();
+    (state.readAhead ?? state.calls.read).call(state.calls, Number(this.fd), buffer, 0, size, this.pos, (error, count) => {
       if (!rest(this, error)) return;
       if (error) {
         if (this.autoClose) this.destroy(error);

@@ -13,7 +13,7 @@ function record(stream) {
 }
 
 test('a file is piped to another', async () => {
-  const content = Buffer.alloc(300_001, 'abcdefg');
+  const content = Buffer.alloc(2_500_001, 'abcdefg');
   const at = folder({ from: content });
   const reader = fs.createReadStream(at('from'));
   const writer = fs.createWriteStream(at('to'), { flush: true });
@@ -22,6 +22,14 @@ test('a file is piped to another', async () => {
   assert.deepEqual(events, [['open', 'ready', 'end'], ['open', 'ready', 'finish'], undefined]);
   assert.deepEqual([reader.bytesRead, writer.bytesWritten, reader.fd, writer.fd], [content.length, content.length, null, null]);
   assert.ok(content.equals(fs.readFileSync(at('to'))));
+});
+
+test('the chunks of a large file have the size that was asked for', async () => {
+  const content = Buffer.alloc(2_500_004, 'abcdefg');
+  const chunks = [];
+  await once(fs.createReadStream(folder({ file: content })('file'), { start: 3, highWaterMark: 100_000 }).on('data', (chunk) => chunks.push(chunk)), 'close');
+  assert.deepEqual(chunks.map((chunk) => chunk.length), [...Array(25).fill(100_000), 1]);
+  assert.ok(content.subarray(3).equals(Buffer.concat(chunks)));
 });
 
 test('ranges', async () => {
