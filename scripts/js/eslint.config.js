@@ -15,7 +15,7 @@ module.exports = [
       'no-var': 'error',
       'prefer-const': ['error', { destructuring: 'all' }],
       'no-control-regex': 'off',
-      'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true, ignoreUsingDeclarations: true }],
     },
   },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },

@@ -43,5 +43,7 @@ export function findInOwnPackage(request: string, parentFile: string): string;
 export function findManifest(specifier: string, parentURL: string): string;
 export function resolve(specifier: string, parentURL: string, mustExist: boolean): string;
 export function formatOf(file: string): Format;
+/** 0 for a file, 1 for a folder, and -1 for nothing. */
+export function kindOf(path: string): number;
 export function readText(file: string): string;
 export function readDataURL(url: string): [mediaType: string, text: string];

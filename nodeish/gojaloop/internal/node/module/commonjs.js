@@ -130,7 +130,7 @@ function loadFile(filename, parent, isMain) {
 
 /** @type {<Main extends Module | undefined>(module: Main) => Main} */
 function setMain(module) {
-  require('../process/index.js').mainModule = module;
+  Object.assign(require('../process/index.js'), { mainModule: module });
   main = module;
   return module;
 }
@@ -204,9 +204,11 @@ function parseJSON(text, name) {
   throw new SyntaxError(`${name}: ${reason}`);
 }
 
-Module._extensions['.js'] = (module, filename) => { module._compile(readText(filename), filename, binding.formatOf(filename) || undefined); };
-Module._extensions['.json'] = (module, filename) => { module.exports = parseJSON(readText(filename), filename); };
-Module._extensions['.node'] = (_module, filename) => { throw failures().addon(filename); };
+Object.assign(Module._extensions, /** @satisfies {Record<string, Extension>} */ ({
+  '.js'(holder, filename) { holder._compile(readText(filename), filename, binding.formatOf(filename) || undefined); },
+  '.json'(holder, filename) { holder.exports = parseJSON(readText(filename), filename); },
+  '.node'(_holder, filename) { throw failures().addon(filename); },
+}));
 
 /** @param {() => Module} owner */
 function requireFor(owner) {

@@ -39,16 +39,16 @@ function checkRequirable(root, filename, from) {
   });
 }
 
-/** @type {(module: NonNullable<import('./commonjs.js').Parent>, filename: string, compiled: import('./binding').Compiled) => void} */
-function requireModule(module, filename, compiled) {
+/** @type {(holder: NonNullable<import('./commonjs.js').Parent>, filename: string, compiled: import('./binding').Compiled) => void} */
+function requireModule(holder, filename, compiled) {
   const record = recordOfModule(binding.fileURL(filename), compiled);
   link(record);
-  checkRequirable(record, filename, module.parent?.filename ?? 'an import');
+  checkRequirable(record, filename, holder.parent?.filename ?? 'an import');
   evaluateNow(record);
   const namespace = namespaceOf(record);
   // Transpiled code takes the default export only from what is marked __esModule.
-  if ('module.exports' in namespace) module.exports = namespace['module.exports'];
-  else module.exports = 'default' in namespace && !('__esModule' in namespace) ? makeNamespace(record, true) : namespace;
+  if ('module.exports' in namespace) holder.exports = namespace['module.exports'];
+  else holder.exports = 'default' in namespace && !('__esModule' in namespace) ? makeNamespace(record, true) : namespace;
 }
 
 /** @param {unknown} options */

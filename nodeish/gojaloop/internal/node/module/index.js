@@ -32,15 +32,6 @@ function findPackageJSON(specifier, base = 'data:') {
   return binding.findManifest(request, path().isAbsolute(parent) ? binding.fileURL(parent) : parent) || undefined;
 }
 
-/** @type {(file: string) => number} */
-function _stat(file) {
-  try {
-    return Number(require('../fs/index.js').statSync(file).isDirectory());
-  } catch (error) {
-    return /** @type {{ errno?: number }} */ (error).errno ?? -1;
-  }
-}
-
 let sourceMaps = Object.freeze({ enabled: Boolean(), nodeModules: Boolean(), generatedCode: Boolean() });
 
 /**
@@ -67,7 +58,7 @@ module.exports = lack(Object.assign(Module, {
   syncBuiltinESMExports() { require('./records.js').refreshBuiltins(); },
   runMain(file = process().argv[1]) { runMain(path().resolve(file)); },
   _pathCache: Object.create(null),
-  _stat,
+  _stat: binding.kindOf,
   _initPaths() { Module.globalPaths = [...new Set([...(process().env.NODE_PATH ?? '').split(path().delimiter).filter(Boolean), ...binding.modulePaths()])]; },
   _preloadModules(/** @type {string[]} */ requests = []) {
     const place = placeAt(path().resolve('preload'));

@@ -41,7 +41,8 @@ const WithIndices = class RegExp extends globalThis.RegExp {
    * @param {string} [flags]
    */
   constructor(pattern, flags) {
-    super(pattern, flags?.replace('d', ''));
+    const original = new globalThis.RegExp(pattern, flags?.replace('d', ''));
+    super(original.source, original.flags); // given an object, goja would copy its prototype too
     Object.defineProperty(this, 'exec', { value: this.exec, writable: true, configurable: true }); // goja's shortcuts look no further
   }
 

@@ -64,6 +64,15 @@ func Binding(h *host.Host, engine Engine) host.Members {
 			format, err := resolver.FormatOf(h.Files.Abs(a.String(0)))
 			return text(string(format), err)
 		},
+		"kindOf": func(a host.Args) goja.Value {
+			switch info, err := h.Files.Stat(a.String(0)); {
+			case err != nil:
+				return vm.ToValue(-1)
+			case info.IsDir():
+				return vm.ToValue(1)
+			}
+			return vm.ToValue(0)
+		},
 		"readText": func(a host.Args) goja.Value {
 			data, err := h.Files.ReadFile(a.String(0))
 			return text(loader.Text(string(data)), err)

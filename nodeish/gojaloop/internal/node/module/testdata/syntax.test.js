@@ -77,7 +77,7 @@ test('the flag v', () => {
   assert.strictEqual(matches(/[\p{L}--[a-y]]/gv), 'z é');
   assert.strictEqual(matches(/[[a-z]&&[^b-y]]/gv), 'a z');
   assert.strictEqual(matches(/[^[\w--\d]\-]+/gv), '1é&😀');
-  assert.strictEqual(matches(/[\q{ab|abc|y}\&[😀]]/gv), 'abc y & 😀');
+  assert.strictEqual(matches(/[\q{ab|abc|y}&[😀]]/gv), 'abc y & 😀');
   const emoji = ['😀', '\u2764\ufe0f', '1\ufe0f\u20e3', '👍🏽', '🇨🇭', '👩🏽\u200d💻'];
   assert.deepStrictEqual(`a1#\u2764${emoji.join('')}`.match(/\p{RGI_Emoji}/gv), emoji);
   if (!onNode) assert.throws(() => /[\q{ab|cd}--\q{ab}]/v, { name: 'SyntaxError', message: /two sets of strings is not supported/ });
