@@ -78,8 +78,8 @@ func TestLoadingObeysThePermissions(t *testing.T) {
 func TestEvalReadsNoSourceMap(t *testing.T) {
 	root := writeProject(t, map[string]string{"secret.map": `{"version":3,"sources":["revealed.js"],"mappings":"AAAA"}`})
 	output, err := run(t.Context(), func(_ *nodeish.Runtime, js *gojaloop.Loop) {
-		assert.NoError(t, js.VM().Set("map", filepath.ToSlash(filepath.Join(root, "secret.map"))))
-		js.RunScript("eval.js", `try { eval('null.x\n//# sourceMappingURL=' + map) } catch (error) { console.log(error.stack) }`)
+		assert.NoError(t, js.VM().Set("map", filepath.Join(root, "secret.map")))
+		js.RunScript("eval.js", `try { eval('null.x\n//# sourceMappingURL=' + require('url').pathToFileURL(map)) } catch (error) { console.log(error.stack) }`)
 	})
 	require.NoError(t, err)
 	assert.Contains(t, output, "eval.js")

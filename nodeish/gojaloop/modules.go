@@ -26,6 +26,7 @@ const unsettledStatus = 13
 type modules struct {
 	registry   *require.Registry
 	natives    *require.RequireModule
+	absent     goja.Value // what natives gives for an unknown name
 	registered []string
 	// required holds the built-in modules that Register can no longer override.
 	required map[string]bool
@@ -55,10 +56,12 @@ func (l *Loop) enableModules() {
 	l.vm.SetParserOptions(parser.WithDisableSourceMaps) // or eval could read any file
 	m := &l.modules
 	m.required = map[string]bool{}
-	m.registry = require.NewRegistry( // it must not look at the disk
-		require.WithPathResolver(func(_, name string) string { return name }),
-		require.WithLoader(func(string) ([]byte, error) { return nil, require.InvalidModuleError }))
+	// goja_nodejs must not look for files, so each of its searches ends at one empty module.
+	const nowhere = "\x00"
+	m.registry = require.NewRegistry(require.WithPathResolver(func(_, _ string) string { return nowhere }))
+	m.registry.RegisterNativeModule(nowhere, func(*goja.Runtime, *goja.Object) {})
 	m.natives = m.registry.Enable(l.vm)
+	m.absent, _ = m.natives.Require(nowhere)
 	l.rt.OnBeforeExit(func(int) { m.ranDry = true })
 }
 
@@ -88,12 +91,13 @@ type moduleEngine Loop
 
 // native returns what goja_nodejs has under name, or nil. It can only tell by loading it.
 func (m *modules) native(name string) goja.Value {
-	bare := strings.TrimPrefix(name, loader.BuiltinPrefix)
-	exports, err := m.natives.Require(bare)
-	if err != nil && bare != name {
-		exports, _ = m.natives.Require(name) // some core modules have no other name
+	// Some core modules have no name without the prefix.
+	for _, each := range []string{strings.TrimPrefix(name, loader.BuiltinPrefix), name} {
+		if exports, err := m.natives.Require(each); err == nil && !m.absent.SameAs(exports) {
+			return exports
+		}
 	}
-	return exports
+	return nil
 }
 
 func (e *moduleEngine) IsBuiltin(name string) bool {

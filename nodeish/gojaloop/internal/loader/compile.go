@@ -2,6 +2,7 @@ package loader
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -29,6 +30,7 @@ const Support = "$$load"
 const (
 	commonJSStart = "(function(exports,require,module,__filename,__dirname){"
 	functionEnd   = "\n})"
+	faultMessage  = "gojaloop cannot compile this file"
 )
 
 type source struct {
@@ -84,7 +86,12 @@ func (s source) isTypeScript() bool {
 	return s.format != Script && !strings.HasPrefix(s.name, "data:") && (extension == ".ts" || extension == ".mts" || extension == ".cts")
 }
 
-func compile(from source) (*Program, error) {
+func compile(from source) (_ *Program, failure error) {
+	defer func() { // no text may end the host, whatever fault it finds here or in goja's compiler
+		if fault := recover(); fault != nil {
+			failure = &SyntaxError{Message: fmt.Sprintf("%s: %v", faultMessage, fault), Position: file.Position{Filename: from.name}}
+		}
+	}()
 	program, err := compileFormat(from)
 	if err != nil {
 		err.Position.Line = min(err.Position.Line, strings.Count(from.text, "\n")+1) // it may be in a wrapper's end

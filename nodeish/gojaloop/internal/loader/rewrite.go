@@ -143,8 +143,8 @@ func (r *rewriter) node(node ast.Node) ast.Node {
 		} else if node.Operator == token.TYPEOF && nameIn(node.Operand) == globalRequire {
 			node.Operand = callHelper(node.Idx, "globalRequire", booleanLiteral(node.Idx, true))
 		}
-	case *ast.ForLoopInitializerVarDeclList:
-		r.resetLoopState(node.List)
+	case *ast.TryStatement:
+		r.mendLoop(node)
 	case *ast.AwaitExpression:
 		if r.context == moduleBody {
 			r.awaits = true
@@ -202,15 +202,6 @@ func (r *rewriter) call(call *ast.CallExpression) {
 		call.ArgumentList = append(call.ArgumentList, &ast.AssignExpression{Operator: token.ASSIGN, Left: failed, Right: booleanLiteral(failed.Idx0(), false)})
 	}
 	call.Callee = r.withoutReceiver(call.Callee)
-}
-
-// resetLoopState keeps a lowered for await from throwing the error of its previous run.
-func (r *rewriter) resetLoopState(variables []*ast.Binding) {
-	if call, ok := variables[0].Initializer.(*ast.CallExpression); ok && r.helpers[nameIn(call.Callee)] == "iterate" {
-		for _, variable := range variables[1:] {
-			variable.Initializer = booleanLiteral(variable.Idx0(), false)
-		}
-	}
 }
 
 func (r *rewriter) within(context functionKind, node ast.Node) {

@@ -31,6 +31,7 @@ func FuzzCompile(f *testing.F) {
 		"import from from 'from'; import {} from 'a'; export const { a, b: [c] } = await from / 2 / 1",
 		`/[[a-z]--\q{b|}&&[^\p{RGI_Emoji}]](c)/dv; /[[/v`, "enum A { b } export import c = A.b; export = 1",
 		"var __asyncGenerator = 1; async function* a() { return __asyncGenerator() }", "}); (function () {",
+		"a: for await (b.c of d) for await (var [e] of f) continue a; for await (using g of h); for await (await using i of j) { using k = 1 }",
 		"import('a', { with: {} }); a: function b() {} if (a) function c() {} /* import */",
 	} {
 		f.Add(text)
@@ -40,6 +41,7 @@ func FuzzCompile(f *testing.F) {
 			from.text = Text(text)
 			if program, err := compile(from); err != nil {
 				assert.ErrorContains(t, err, from.name)
+				assert.NotContains(t, err.Error(), faultMessage)
 			} else {
 				assert.NotNil(t, program.Code)
 			}

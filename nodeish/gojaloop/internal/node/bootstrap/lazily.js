@@ -9,14 +9,14 @@
  * @returns {Target & { [Name in keyof Makers]: ReturnType<Makers[Name]> }}
  */
 function lazily(target, makers) {
-  for (const name of Object.keys(makers)) {
+  Object.keys(makers).forEach((name) => { // a script may have removed the iterator of arrays by now
     /** @param {unknown} value */
     const set = (value) => {
       Reflect.defineProperty(target, name, { value, writable: true });
       return value;
     };
     Object.defineProperty(target, name, { get: () => set(makers[name]()), set, enumerable: true, configurable: true });
-  }
+  });
   return /** @type {never} */ (target);
 }
 

@@ -36,7 +36,8 @@ class URL {
    * @param {unknown} [base]
    */
   constructor(input, base = undefined) {
-    this.#parsed = parseOrThrow(...textsOf(arguments.length, input, base));
+    const texts = textsOf(arguments.length, input, base);
+    this.#parsed = parseOrThrow(texts[0], texts[1]);
   }
 
   get #parts() {

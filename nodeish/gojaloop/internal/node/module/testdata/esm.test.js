@@ -76,6 +76,14 @@ test('top-level await holds back only its importers', async () => {
   }), ['slow starts', 'quick starts', 'plain', 'quick ends', 'slow ends', 'x', 'y', 'z', 'caught']);
 });
 
+test('for await and using at the top level keep their variables apart', async () => {
+  assert.deepStrictEqual(await logOf({
+    'main.mjs': `import { sep as iter } from 'node:path'; const error = 'e', temp = 't', closing = (name) => ({ [Symbol.dispose]() { log(name) } });
+      outer: for await (const x of [1, 2]) for await (const [y] of [[3], [4]]) { log(x + y + error + temp + iter.length); continue outer }
+      for await (using a of [closing('a')]) { using b = closing('b'); { using c = closing('c') } log('body') }`,
+  }), ['4et1', '5et1', 'c', 'body', 'b', 'a']);
+});
+
 test('a failure is remembered, and reaches each importer', async () => {
   const p = project({ 'now.mjs': 'throw new Error("now")', 'later.mjs': 'await 0; throw new Error("later")', 'a.mjs': 'import "./later.mjs"', 'b.mjs': 'import "./now.mjs"' });
   const [a, later, b, now] = await Promise.all(['a', 'later', 'b', 'now'].map((name) => p.import(`./${name}.mjs`).catch((error) => error)));
