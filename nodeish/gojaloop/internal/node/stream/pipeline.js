@@ -195,6 +195,7 @@ class Pipeline {
       throw invalidReturn('AsyncIterable or Promise', 'destination', result);
     }
     output.on('error', ignore); // the callback gets it
+    this.#cleanups.push(() => output.off('error', ignore));
     this.#destroyers.push((error) => { if (error) output.destroy(error); });
     return output;
   }

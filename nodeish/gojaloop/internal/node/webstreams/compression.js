@@ -31,7 +31,7 @@ function open(format, direction) {
   const name = formats.get(`${format}`)?.[direction];
   if (name === undefined) throw invalidValue('format', format, 'is not a valid enum value of type CompressionFormat');
   /** @type {import('../stream/types.js').Transform & { bytesWritten: number }} */
-  const engine = new (Reflect.get(require('../zlib/index.js'), name))();
+  const engine = new (Object(require('../zlib/index.js'))[name])();
   // The standard reports broken input with a TypeError.
   const { destroy } = engine;
   engine.destroy = (error, callback) => {

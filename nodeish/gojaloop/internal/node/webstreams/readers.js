@@ -81,16 +81,10 @@ publish(ReadableStreamBYOBReader, (reader) => ({ readIntoRequests: byobOf(reader
  */
 function iterate(source, preventCancel) {
   const lock = new Lock(source);
-  /** @type {Promise<unknown> | null} */
-  let latest = null;
+  /** @type {Promise<unknown>} */
+  let latest = Promise.resolve();
   /** @param {() => Promise<Result>} step runs once the steps before it have ended */
-  const inTurn = (step) => {
-    const result = latest ? latest.then(step, step) : step();
-    const forget = () => { if (latest === result) latest = null; };
-    latest = result;
-    result.then(forget, forget);
-    return result;
-  };
+  const inTurn = (step) => latest = latest.then(step, step);
   return Object.assign(Object.create(require('../module/generators.js').AsyncIteratorPrototype), {
     next: () => inTurn(() => resultOf((request) => {
       if (lock.source === null) return request.close();

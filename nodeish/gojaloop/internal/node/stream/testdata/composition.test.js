@@ -36,6 +36,13 @@ test('a failure anywhere in a pipeline destroys every stream', async () => {
   }
 });
 
+test('the stream that pipeline returns is left to its reader', async () => {
+  let output;
+  assert.ifError(await new Promise((resolve) => { output = require('node:stream').pipeline(numbers(), double, resolve); }));
+  assert.strictEqual(output.listenerCount('error'), 0);
+  assert.deepStrictEqual(await output.toArray(), [2, 4, 6, 8]);
+});
+
 test('pipeline heeds its options', async () => {
   const target = into([]);
   await pipeline(numbers(), target, { end: false });
