@@ -81,10 +81,13 @@ publish(ReadableStreamBYOBReader, (reader) => ({ readIntoRequests: byobOf(reader
  */
 function iterate(source, preventCancel) {
   const lock = new Lock(source);
-  /** @type {Promise<unknown>} */
-  let latest = Promise.resolve();
-  /** @param {() => Promise<Result>} step runs once the steps before it have ended */
-  const inTurn = (step) => latest = latest.then(step, step);
+  /** @type {Promise<unknown> | undefined} */
+  let latest;
+  /**
+   * @param {() => Promise<Result>} step runs once the steps before it have ended
+   * @param {Promise<unknown>} [first] what it waits for if there are none
+   */
+  const inTurn = (step, first) => latest = (latest ?? first)?.then(step, step) ?? step();
   return Object.assign(Object.create(require('../module/generators.js').AsyncIteratorPrototype), {
     next: () => inTurn(() => resultOf((request) => {
       if (lock.source === null) return request.close();
@@ -99,7 +102,7 @@ function iterate(source, preventCancel) {
           request.error(reason);
         },
       });
-    })),
+    }), Promise.resolve()), // the first read lets a new source start
     return: (/** @type {unknown} */ value) => inTurn(async () => {
       const cancelling = lock.source !== null && !preventCancel && source.cancel(value);
       lock.release();
