@@ -38,6 +38,9 @@ type lowered struct {
 // lower runs esbuild, whose Transform has no file system. The first line of the code is left
 // empty, for a wrapper.
 func lower(from source, format esbuild.Format) (*lowered, *SyntaxError) {
+	if line := lineTooDeep(from.text); line > 0 {
+		return nil, &SyntaxError{Message: "The code is nested too deeply", Position: file.Position{Filename: from.name, Line: line}}
+	}
 	options := esbuild.TransformOptions{
 		Loader: esbuild.LoaderJS, Format: format, Platform: esbuild.PlatformNeutral, Supported: lacking,
 		Sourcefile: "$$", Sourcemap: esbuild.SourceMapExternal, SourcesContent: esbuild.SourcesContentExclude, Banner: " ",
@@ -65,6 +68,31 @@ func lower(from source, format esbuild.Format) (*lowered, *SyntaxError) {
 	l.outline = outlineOf(result.Code)
 	l.positions = positionsOf(result.Map, from.name)
 	return l, nil
+}
+
+// lineTooDeep returns where brackets or prefix operators pile up so high that esbuild, which
+// has no limit, might overflow Go's stack. It returns 0 for an ordinary text. The limit is
+// well above goja's own, since those in strings count too.
+func lineTooDeep(text string) int {
+	const limit = 30_000
+	brackets, operators := 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			brackets++
+		case ')', ']', '}':
+			brackets, operators = max(brackets-1, 0), 0
+		case '!', '~', '+', '-':
+			operators++
+		case ' ', '\n':
+		default:
+			operators = 0
+		}
+		if brackets+operators > limit {
+			return 1 + strings.Count(text[:i], "\n")
+		}
+	}
+	return 0
 }
 
 // positionsOf returns a source map that names the file by its URL, which is the only form

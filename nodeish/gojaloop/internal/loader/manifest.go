@@ -88,7 +88,7 @@ func (r *Resolver) manifestIn(folder string) (*manifest, error) {
 // scopeOf returns the nearest manifest in or above folder, or nil.
 func (r *Resolver) scopeOf(folder string) (m *manifest, err error) {
 	m, known := r.scopes[folder]
-	if known || filepath.Base(folder) == nodeModules {
+	if known || filepath.Base(folder) == nodeModules || isAbsurd(folder) {
 		return m, nil
 	}
 	if m, err = r.manifestIn(folder); m == nil && err == nil && filepath.Dir(folder) != folder {

@@ -57,6 +57,11 @@ func (t *setTranslator) skip(prefix string) (ok bool) {
 }
 
 func (t *setTranslator) pattern() string {
+	const longest = 16 << 10 // the work can grow with the square of the length
+	if len(t.rest) > longest {
+		t.obstacle = "a pattern of this length"
+		return ""
+	}
 	var pattern strings.Builder
 	for t.rest != "" {
 		if t.skip("[") {

@@ -48,10 +48,15 @@ func typeFailure(code, format string, args ...any) *host.Error {
 	return &host.Error{Type: "TypeError", Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// isAbsurd reports whether a path is so long that listing its ancestors would cost much memory.
+func isAbsurd(folder string) bool {
+	return len(folder) > 32<<10 || strings.Count(folder, string(os.PathSeparator)) > 1000
+}
+
 // upward yields folder and then each of its ancestors.
 func upward(folder string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for yield(folder) && filepath.Dir(folder) != folder {
+		for !isAbsurd(folder) && yield(folder) && filepath.Dir(folder) != folder {
 			folder = filepath.Dir(folder)
 		}
 	}

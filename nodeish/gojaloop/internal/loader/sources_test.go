@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,6 +22,14 @@ func TestCacheSharesProgramsWithinItsLimit(t *testing.T) {
 	assert.Same(t, firstA, compiled(a))
 	assert.NotSame(t, firstB, compiled(b), "it was used least lately")
 	assert.Len(t, c.elements, 2)
+}
+
+func TestAbsurdInputIsRefusedQuickly(t *testing.T) {
+	for _, opening := range []string{"(", "[", "!", "`${"} {
+		_, err := compile(source{"a.mjs", strings.Repeat(opening, 5<<20), Module})
+		assert.ErrorContains(t, err, "nested too deeply", opening)
+	}
+	assert.Empty(t, ModuleFolders(strings.Repeat("/a", 1<<20)))
 }
 
 // Whatever the text, the result is a program or an error that names the file.

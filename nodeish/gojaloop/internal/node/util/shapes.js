@@ -23,6 +23,9 @@ const { keysOf, keysBesideItems } = slots;
 
 /** What an object is called. */
 class Name {
+  /** @type {string | null} a field, so that no setter on Object.prototype takes it */
+  type;
+
   /**
    * @param {string | null} type the name of its class, or null without a prototype
    * @param {string} tag its toStringTag, if that adds something

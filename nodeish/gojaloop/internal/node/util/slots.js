@@ -61,7 +61,7 @@ const isIndex = (key) => `${Number(key) >>> 0}` === key && key !== '4294967295';
 const symbolsOf = (object, hiddenToo) => getOwnPropertySymbols(object).filter((key) => hiddenToo || isEnumerable(object, key));
 
 /** @type {(object: object, hiddenToo?: boolean) => (string | symbol)[]} */
-const keysOf = (object, hiddenToo) => [...(hiddenToo ? getOwnPropertyNames(object) : keys(object)), ...symbolsOf(object, hiddenToo)];
+const keysOf = (object, hiddenToo) => /** @type {(string | symbol)[]} */ (hiddenToo ? getOwnPropertyNames(object) : keys(object)).concat(symbolsOf(object, hiddenToo));
 
 /**
  * keysOf without the indices of an array, typed array or boxed string.
