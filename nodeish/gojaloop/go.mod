@@ -15,6 +15,7 @@ require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/evanw/esbuild v0.28.2
 	github.com/klauspost/compress v1.20.4
+	golang.org/x/crypto v0.60.0
 )
 
 require (

@@ -5,6 +5,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/buffer"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/crypto"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
@@ -34,4 +35,5 @@ var bindings = map[string]host.Binding{
 	"url":         url.Binding,
 	"fs":          fs.Binding,
 	"zlib":        zlib.Binding,
+	"crypto":      crypto.Binding,
 }

@@ -46,6 +46,10 @@ var globals = []struct {
 	{"webstreams/compression.js", false, []string{"CompressionStream", "DecompressionStream"}},
 
 	// Cryptography and compression.
+	{"crypto/web.js", true, []string{"crypto"}},
+	{"crypto/web.js", false, []string{"Crypto"}},
+	{"crypto/subtle.js", false, []string{"SubtleCrypto"}},
+	{"crypto/web_key.js", false, []string{"CryptoKey"}},
 
 	// What goja lacks of the language.
 	{"language/weak.js", false, []string{"WeakRef", "FinalizationRegistry"}},
