@@ -63,7 +63,7 @@ conda_package() {
 golangci_prefix() { conda_package golangci-lint=2.12.2; }
 
 # need_peers installs the programs that the tests talk to, and the releases of
-# Node.js that they compare nodeish with.
+# Node.js that they compare nodeish with, and the npm packages that they run.
 need_peers() {
 	local old new
 	PATH+=:/usr/sbin
@@ -71,6 +71,8 @@ need_peers() {
 	old=$(conda_package nodejs=20)
 	new=$(conda_package nodejs=26)
 	export UVGO_NODES=$old/bin/node:$new/bin/node
+	UVGO_NPM=$(PATH=$new/bin:$PATH npm_packages "$root/nodeish/gojaloop/testdata/packages")
+	export UVGO_NPM
 }
 
 # npm_packages DIR installs what DIR's package-lock.json pins, once, and prints the folder that
