@@ -131,6 +131,9 @@ func compileAsItStands(from source) (*Program, *SyntaxError) {
 	}
 	tree, err := parse(from.name, text)
 	if err == nil {
+		if hasSurrogates(text) {
+			visitChildren(surrogateMender{}, tree)
+		}
 		p.Code, err = goja.CompileAST(tree, false)
 	}
 	if err != nil {

@@ -12,13 +12,11 @@ import (
 
 // lowerRegExp gives a literal with the flag v or d a form that goja has. One whose meaning
 // cannot be kept throws when it is evaluated, since the script may never need it.
-func lowerRegExp(literal *ast.RegExpLiteral) ast.Expression {
+func lowerRegExp(literal *ast.RegExpLiteral) ast.Node {
 	if strings.Contains(literal.Flags, "v") {
-		sets := setTranslator{rest: literal.Pattern, ignoresCase: strings.Contains(literal.Flags, "i")}
-		pattern := sets.pattern()
-		if sets.obstacle != "" {
-			message := fmt.Sprintf("Invalid regular expression: /%s/%s: %s is not supported by gojaloop", literal.Pattern, literal.Flags, sets.obstacle)
-			return callHelper(literal.Idx, "refuse", stringLiteral(literal.Idx, message))
+		pattern, refusal := TranslateSets(literal.Pattern, literal.Flags)
+		if refusal != "" {
+			return callHelper(literal.Idx, "refuse", stringLiteral(literal.Idx, refusal))
 		}
 		literal.Pattern, literal.Flags = pattern, strings.Replace(literal.Flags, "v", "u", 1)
 	}
@@ -26,7 +24,46 @@ func lowerRegExp(literal *ast.RegExpLiteral) ast.Expression {
 		literal.Flags = strings.Replace(literal.Flags, "d", "", 1)
 		return callHelper(literal.Idx, "withIndices", literal)
 	}
-	return literal
+	return surrogateMender{}.node(literal)
+}
+
+func hasSurrogates(text string) bool {
+	return strings.Contains(text, `\ud`) || strings.Contains(text, `\uD`) || strings.ContainsFunc(text, func(r rune) bool { return r > 0xffff })
+}
+
+// A surrogateMender passes literals through their constructor, which repairs those that goja
+// would match wrongly: see language/surrogates.js.
+type surrogateMender struct{}
+
+func (m surrogateMender) node(node ast.Node) ast.Node {
+	literal, ok := node.(*ast.RegExpLiteral)
+	if !ok {
+		visitChildren(m, node)
+	}
+	if !ok || strings.Contains(literal.Flags, "u") || !hasSurrogates(literal.Pattern) {
+		return node
+	}
+	at := literal.Idx
+	constructor := &ast.DotExpression{Left: literal, Identifier: *identifier(at, "constructor")} // the name RegExp may be shadowed
+	return &ast.NewExpression{New: at, Callee: constructor, LeftParenthesis: at, ArgumentList: []ast.Expression{literal}, RightParenthesis: at}
+}
+
+func (m surrogateMender) statements(list []ast.Statement) []ast.Statement {
+	for _, statement := range list {
+		visitChildren(m, statement)
+	}
+	return list
+}
+
+// TranslateSets returns a pattern that means under the flag u what this one means under the
+// flag v, or else the message of a SyntaxError.
+func TranslateSets(pattern, flags string) (translated, refusal string) {
+	sets := setTranslator{rest: pattern, ignoresCase: strings.Contains(flags, "i")}
+	translated = sets.pattern()
+	if sets.obstacle != "" {
+		return "", fmt.Sprintf("Invalid regular expression: /%s/%s: %s is not supported by gojaloop", pattern, flags, sets.obstacle)
+	}
+	return translated, ""
 }
 
 // A setTranslator rewrites a pattern for the flag v into one for the flag u. Differences
@@ -35,7 +72,11 @@ type setTranslator struct {
 	rest        string
 	ignoresCase bool
 	obstacle    string
+	depth       int
 }
+
+// deepestClass bounds the recursion, since a full stack would end the host.
+const deepestClass = 100
 
 // A set is what a class or one of its operands matches.
 type set struct {
@@ -123,6 +164,10 @@ func (t *setTranslator) member() string {
 
 // class reads what follows "[", through its "]".
 func (t *setTranslator) class() (class set) {
+	defer func() { t.depth-- }()
+	if t.depth++; t.depth > deepestClass {
+		t.rest = ""
+	}
 	negated := t.skip("^")
 	for !t.skip("]") {
 		switch {

@@ -9,6 +9,8 @@ export function adoptStack(error: object): void;
 export function placesAfter(callee: Function, most: number): Place[];
 /** The text of the line that called callee, which is empty if unknown, and the column of the call. */
 export function callerLine(callee: Function): [line: string, column: number] | undefined;
+/** Rewrites a pattern for the flag v into one for the flag u, unless there is a refusal. */
+export function translateSets(pattern: string, flags: string): [pattern: string, refusal: string];
 /** Returns whether the stack overflowed, which no script can catch. */
 export function callCatchingOverflow(callback: Function): boolean;
 

@@ -30,3 +30,24 @@ add(Number.prototype, 'toLocaleString', methods.toLocaleString);
 add(BigInt.prototype, 'toLocaleString', methods.toLocaleString);
 add(String.prototype, 'localeCompare', methods.localeCompare);
 add(Iterator.prototype, Symbol.dispose, methods.dispose);
+
+// Patterns that are made at run time need the same help as literals, which the loader rewrites.
+const NativeRegExp = globalThis.RegExp;
+const surrogate = /\\ud[89a-f]|[\ud800-\udfff]/i;
+
+/** @type {(pattern: string | globalThis.RegExp, flags?: string) => object} */
+function RegExp(pattern, flags) {
+  if (!new.target && flags === undefined && pattern instanceof NativeRegExp && pattern.constructor === RegExp) return pattern;
+  const kind = new.target ?? RegExp;
+  if (typeof flags === 'string' && /[dv]/.test(flags)) return require('./flags.js').withNewFlags(pattern, flags, kind);
+  const isRepaired = pattern instanceof NativeRegExp && Object.hasOwn(pattern, 'source');
+  const made = Reflect.construct(NativeRegExp, isRepaired ? [pattern.source, flags ?? pattern.flags] : [pattern, flags], kind);
+  return surrogate.test(made.source) ? require('./surrogates.js').withSurrogates(made, kind) : made;
+}
+Object.defineProperties(RegExp, {
+  ...Object.getOwnPropertyDescriptors(NativeRegExp),
+  // goja's split is fast only with its own constructor.
+  [Symbol.species]: { get() { return this === RegExp ? NativeRegExp : this; }, configurable: true },
+});
+add(NativeRegExp.prototype, 'constructor', RegExp);
+add(globalThis, 'RegExp', RegExp);

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/loader"
 )
 
 // Binding has the members that binding.d.ts describes. It installs the error constructors.
@@ -30,6 +31,9 @@ func Binding(h *host.Host) host.Members {
 			}
 			p := h.Position(frames[0])
 			return h.VM.NewArray(h.SourceLine(p), p.Column)
+		},
+		"translateSets": func(a host.Args) goja.Value {
+			return h.VM.NewArray(loader.TranslateSets(a.String(0), a.String(1)))
 		},
 		"callCatchingOverflow": func(a host.Args) goja.Value {
 			f, _ := goja.AssertFunction(a.Function(0))

@@ -48,7 +48,9 @@ const flagNames = Object.entries({ g: 'global', i: 'ignoreCase', m: 'multiline',
 function copyOfRegExp(regexp) {
   /** @param {string} name */
   const slot = (name) => Reflect.get(RegExp.prototype, name, regexp);
-  return new RegExp(slot('source'), flagNames.map(([flag, name]) => (slot(name) ? flag : '')).join(''));
+  // A pattern that language/surrogates.js has repaired keeps what the script wrote in a property.
+  const source = String(slot('source')).includes('(?u:') ? Reflect.get(regexp, 'source') : slot('source');
+  return new RegExp(source, flagNames.map(([flag, name]) => (slot(name) ? flag : '')).join(''));
 }
 
 /** @type {(object: object, key: PropertyKey) => boolean} */
