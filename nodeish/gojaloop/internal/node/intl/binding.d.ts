@@ -13,3 +13,11 @@ export function pluralForm(locale: string, isOrdinal: boolean, whole: string, fr
 /** How the locale writes -1234567890.5, or as many per cent. */
 export function numberSample(locale: string, isPercent: boolean): string;
 export function currencyFacts(locale: string, code: string): [symbol: string, narrowSymbol: string, fractionDigits: number] | undefined;
+
+/** Stands for a Go object. */
+export interface Zone { readonly zone: never }
+
+/** Empty if the system does not tell. */
+export function localZoneName(): string;
+export function findZone(name: string): Zone | undefined;
+export function zoneAt(zone: Zone, time: number): [secondsEast: number, abbreviation: string];

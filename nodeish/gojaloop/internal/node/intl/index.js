@@ -153,9 +153,10 @@ function published(Class) {
 const callable = (Class) => new Proxy(published(Class), { apply: (target, _, args) => Reflect.construct(target, args) });
 
 const Intl = lazily({ getCanonicalLocales, Segmenter: published(Segmenter), ListFormat: published(ListFormat), PluralRules: published(PluralRules), Collator: callable(Collator) }, {
+  DateTimeFormat: () => callable(require('./date_format.js').DateTimeFormat),
   NumberFormat: () => callable(require('./number_format.js').NumberFormat),
 });
-require('../errors/index.js').lack(Intl, 'Intl', ['DateTimeFormat', 'RelativeTimeFormat', 'DurationFormat', 'DisplayNames', 'Locale', 'supportedValuesOf']);
+require('../errors/index.js').lack(Intl, 'Intl', ['RelativeTimeFormat', 'DurationFormat', 'DisplayNames', 'Locale', 'supportedValuesOf']);
 Object.defineProperty(Intl, Symbol.toStringTag, { value: 'Intl', configurable: true });
 
 module.exports = { Intl };

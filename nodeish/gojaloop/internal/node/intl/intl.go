@@ -2,6 +2,7 @@
 package intl
 
 import (
+	"maps"
 	"unicode"
 	"unicode/utf16"
 
@@ -25,7 +26,7 @@ var pluralForms = map[plural.Form]string{
 func Binding(h *host.Host) host.Members {
 	vm := h.VM
 	tagOf := func(a host.Args) language.Tag { return language.Make(a.String(0)) }
-	return host.Members{
+	members := host.Members{
 		"canonicalLocale": func(a host.Args) goja.Value {
 			tag, err := language.Deprecated.Parse(a.String(0))
 			if err != nil {
@@ -83,6 +84,8 @@ func Binding(h *host.Host) host.Members {
 			return vm.NewArray(printer.Sprint(currency.Symbol(unit)), printer.Sprint(currency.NarrowSymbol(unit)), digits)
 		},
 	}
+	maps.Copy(members, zoneMembers(h))
+	return members
 }
 
 // segmentEnds returns where each segment ends, in UTF-16 code units.

@@ -29,6 +29,12 @@ add(Promise, 'any', methods.any);
 add(Number.prototype, 'toLocaleString', methods.toLocaleString);
 add(BigInt.prototype, 'toLocaleString', methods.toLocaleString);
 add(String.prototype, 'localeCompare', methods.localeCompare);
+for (const [name, only] of /** @type {const} */ ([['toLocaleString', undefined], ['toLocaleDateString', 'date'], ['toLocaleTimeString', 'time']])) {
+  add(Date.prototype, name, {
+    /** @type {(this: Date, ...args: [unknown?, Record<string, unknown>?]) => string} */
+    [name](...args) { return require('../intl/date_format.js').localeText(this, args[0], args[1], only); },
+  }[name]);
+}
 add(Iterator.prototype, Symbol.dispose, methods.dispose);
 
 // Patterns that are made at run time need the same help as literals, which the loader rewrites.

@@ -47,7 +47,7 @@ test('locales', () => {
 });
 
 test('what we lack throws', () => {
-  const makers = [() => new Intl.DateTimeFormat(), () => new Intl.ListFormat('de'), () => new Intl.NumberFormat('en', { style: 'unit', unit: 'byte' })];
+  const makers = [() => new Intl.RelativeTimeFormat(), () => new Intl.ListFormat('de'), () => new Intl.NumberFormat('en', { style: 'unit', unit: 'byte' })];
   for (const make of makers) {
     if (onNode) make();
     else assert.throws(make, { code: 'ERR_NOT_IMPLEMENTED' });
