@@ -10,7 +10,7 @@ module.exports = {
   release: { name: 'node' },
   config: Object.freeze({
     target_defaults: Object.freeze({ default_configuration: 'Release' }),
-    variables: Object.freeze({ host_arch: arch, target_arch: arch, node_module_version: 141, node_use_openssl: false, v8_enable_i18n_support: 0, v8_enable_inspector: 0 }),
+    variables: Object.freeze({ host_arch: arch, target_arch: arch, node_use_openssl: false, v8_enable_i18n_support: 1, v8_enable_inspector: 0 }),
   }),
   features: {
     inspector: false, debug: false, uv: true, ipv6: true, tls_alpn: false, tls_sni: false, tls_ocsp: false, tls: false,
