@@ -150,6 +150,11 @@ func (r *rewriter) node(node ast.Node) ast.Node {
 			r.awaits = true
 			return r.node(&ast.YieldExpression{Yield: node.Await, Argument: node.Argument})
 		}
+	case *ast.YieldExpression:
+		// esbuild also puts its helper for yield* into plain generators, which need none.
+		if call, ok := node.Argument.(*ast.CallExpression); ok && r.context != asyncGeneratorBody && r.helpers[nameIn(call.Callee)] == "delegate" {
+			node.Argument = call.ArgumentList[0]
+		}
 	case *ast.ReturnStatement:
 		if r.context == asyncGeneratorBody && node.Argument != nil { // esbuild leaves this await out
 			node.Argument = &ast.YieldExpression{Yield: node.Return, Argument: &ast.NewExpression{

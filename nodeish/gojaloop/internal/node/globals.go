@@ -17,6 +17,7 @@ var globals = []struct {
 	{"os/navigator.js", true, []string{"navigator"}},
 	{"os/navigator.js", false, []string{"Navigator"}},
 	{"absent/fetch.js", true, []string{"fetch"}},
+	{"worker_threads/index.js", false, []string{"MessagePort"}}, // packages name it as they load
 	{"console/global.js", false, []string{"console"}},
 
 	// Bytes and text.

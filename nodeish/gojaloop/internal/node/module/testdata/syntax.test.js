@@ -72,6 +72,15 @@ test('await using disposes in reverse, and keeps both errors', async () => {
   }, { name: 'SuppressedError', error: 'first', suppressed: 'second' });
 });
 
+test('yield* in a plain generator stays synchronous', async () => {
+  function* inner() { return yield 1; }
+  function* outer() { yield* [yield* inner(), 3]; }
+  const generator = outer();
+  assert.deepStrictEqual([generator.next().value, generator.next(2).value, ...generator], [1, 2, 3]);
+  async function* around() { yield* [[...(function* () { yield* 'ab'; })()]]; }
+  assert.deepStrictEqual(await Array.fromAsync(around()), [['a', 'b']]);
+});
+
 test('the flag v', () => {
   const matches = (pattern) => 'abc-xyz1é&😀'.match(pattern).join(' ');
   assert.strictEqual(matches(/[\p{L}--[a-y]]/gv), 'z é');
