@@ -1,5 +1,6 @@
 // Key derivation.
 const binding = require('./binding');
+const { kMaxLength } = require('../buffer/basics.js');
 const { Buffer } = require('../buffer/buffer.js');
 const { checkFunction, checkInteger, checkString } = require('../errors/checks.js');
 const { errors, maxSize, failure, toBytes, withBuffer, fieldsOf } = require('./support.js');
@@ -57,7 +58,7 @@ const scryptSync = (...args) => Buffer.from(binding.scrypt(undefined, ...scryptA
 function hkdfArguments([digest, key, salt, info, length]) {
   checkString(digest, 'digest');
   const inputs = /** @type {const} */ ([require('./keys.js').secretOf(key, undefined, 'ikm'), toBytes(salt, 'salt'), toBytes(info, 'info')]);
-  checkInteger(length, 'length', 0);
+  checkInteger(length, 'length', 0, kMaxLength);
   if (inputs[2].length > 1024) throw errors().outOfRange('info', 'must not contain more than 1024 bytes', inputs[2].length);
   return [digest, ...inputs, length];
 }

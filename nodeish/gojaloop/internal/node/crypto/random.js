@@ -74,7 +74,7 @@ function randomInt(min, max, callback) {
   let draw;
   do {
     binding.fillRandom(scratch);
-    draw = scratch.readUIntBE(0, 6);
+    draw = scratch.readUInt16BE(0) * 2 ** 32 + scratch.readUInt32BE(2);
   } while (draw >= intRange - (intRange % range));
   const result = least + (draw % range);
   if (done === undefined) return result;

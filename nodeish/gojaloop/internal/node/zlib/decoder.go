@@ -6,8 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 )
+
+// readSize is how much the readers take, and yield, at a time.
+const readSize = 32 << 10
 
 // A decoder runs one of the libraries' readers, which pull their input, on a goroutine of
 // its own. That takes turns with the caller of step: it pauses when its Read has no input,
@@ -60,7 +64,7 @@ func (d *decoder) run() {
 		}
 	}()
 	d.await()
-	source := bufio.NewReaderSize(d, 32<<10)
+	source := bufio.NewReaderSize(d, readSize)
 	unread, err := decompress(d, source, d.settings)
 	switch {
 	case err == nil:
@@ -107,6 +111,9 @@ func (d *decoder) Read(p []byte) (int, error) {
 }
 
 func (d *decoder) Write(p []byte) (int, error) {
+	if len(p) >= readSize/2 { // more is likely to follow
+		d.progress.output = slices.Grow(d.progress.output, stepSize+readSize-len(d.progress.output))
+	}
 	d.progress.output = append(d.progress.output, p...)
 	if len(d.progress.output) >= stepSize {
 		d.progress.more = true

@@ -6,6 +6,7 @@ import (
 	"hash"
 	"hash/adler32"
 	"hash/crc32"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -19,10 +20,16 @@ const (
 	gzipFromUnix  = 3
 )
 
+// spareWriters holds, for each level, writers with a full window that have finished. To make
+// one takes far longer than to compress a short message.
+type spareWriters [flate.BestCompression - flate.HuffmanOnly + 1]sync.Pool
+
 // A deflater writes deflate data, bare or in the frame of zlib or gzip. The library's own
 // writers for those can neither change their level nor forget their history.
 type deflater struct {
 	*flate.Writer
+	spares            *spareWriters
+	home              *sync.Pool // where Writer goes when it has finished, or nil
 	output            *bytes.Buffer
 	format            string
 	level, windowBits int
@@ -30,8 +37,8 @@ type deflater struct {
 	size              uint32
 }
 
-func newDeflater(output *bytes.Buffer, s settings, level int) (*deflater, error) {
-	d := &deflater{output: output, format: s.format, windowBits: min(max(s.windowBits, 9), maxWindowBits)}
+func newDeflater(output *bytes.Buffer, s settings, level int, spares *spareWriters) (*deflater, error) {
+	d := &deflater{output: output, spares: spares, format: s.format, windowBits: min(max(s.windowBits, 9), maxWindowBits)}
 	switch s.format {
 	case "gzip":
 		d.sum, s.dictionary = crc32.NewIEEE(), nil
@@ -79,11 +86,15 @@ func (d *deflater) begin(level int, dictionary []byte) (err error) {
 		level = defaultLevel
 	}
 	if d.windowBits < maxWindowBits && level > flate.NoCompression {
+		d.home = nil
 		d.Writer, err = flate.NewWriterWindow(d.output, 1<<d.windowBits)
 	} else {
-		d.Writer, err = flate.NewWriter(d.output, level)
+		d.home = &d.spares[min(max(level, flate.HuffmanOnly), flate.BestCompression)-flate.HuffmanOnly]
+		if d.Writer, _ = d.home.Get().(*flate.Writer); d.Writer == nil {
+			d.Writer, err = flate.NewWriter(d.output, level)
+		}
 	}
-	if err == nil && len(dictionary) > 0 {
+	if err == nil {
 		d.ResetDict(d.output, dictionary)
 	}
 	return err
@@ -101,6 +112,9 @@ func (d *deflater) Write(p []byte) (int, error) {
 
 func (d *deflater) Close() error {
 	err := d.Writer.Close()
+	if d.home != nil {
+		d.home.Put(d.Writer)
+	}
 	switch d.format {
 	case "gzip":
 		d.output.Write(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, d.sum.Sum32()), d.size))

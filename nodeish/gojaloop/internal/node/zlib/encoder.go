@@ -20,6 +20,7 @@ type compressor interface {
 
 type encoder struct {
 	settings
+	spares   *spareWriters
 	life     context.Context
 	writer   compressor // made by the first step, off the loop
 	input    []byte
@@ -102,7 +103,7 @@ func (e *encoder) newWriter() (compressor, error) {
 	case "zstd":
 		return e.newZstdWriter()
 	}
-	return newDeflater(&e.output, e.settings, e.level)
+	return newDeflater(&e.output, e.settings, e.level, e.spares)
 }
 
 func (e *encoder) newZstdWriter() (compressor, error) {

@@ -61,6 +61,7 @@ type binding struct {
 	*host.Host
 	worker   *host.Worker
 	life     context.Context
+	spares   spareWriters
 	decoders sync.WaitGroup
 }
 
@@ -94,7 +95,7 @@ func (b *binding) open(a host.Args) goja.Value {
 	life, stop := context.WithCancel(b.life)
 	s := &stream{stop: stop}
 	if a.Bool(1) {
-		s.codec = &encoder{settings: config, life: life}
+		s.codec = &encoder{settings: config, life: life, spares: &b.spares}
 	} else {
 		s.codec = newDecoder(life, config, &b.decoders)
 	}

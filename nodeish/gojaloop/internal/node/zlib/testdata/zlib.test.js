@@ -96,6 +96,7 @@ test('dictionaries', () => {
   const packed = zlib.deflateSync(input, { dictionary });
   assert.throws(() => zlib.inflateSync(packed), { code: 'Z_NEED_DICT', errno: 2, message: 'Missing dictionary' });
   assert.throws(() => zlib.inflateSync(packed, { dictionary: input }), { message: 'Bad dictionary' });
+  same(zlib.inflateSync(zlib.deflateSync(input)), input); // nothing of the dictionary stays behind
   if (!onNode) assert.throws(() => zlib.brotliCompressSync(input, { dictionary }), { code: 'ERR_NOT_IMPLEMENTED' });
 });
 
