@@ -50,7 +50,7 @@ func New(rt *nodeish.Runtime, config Config) *Loop {
 	l.vm.SetPromiseRejectionTracker(l.trackRejection)
 	l.vm.SetAsyncContextTracker((*contextTracker)(l))
 	l.host = &host.Host{Config: config.forBindings(), RT: rt, VM: l.vm, Files: files.New(rt.RootScope().Context(), config.forFiles()), Started: rt.Now()}
-	l.builtins = node.New(l.host, map[string]host.Binding{"module": l.moduleBinding, "old": l.oldBinding})
+	l.builtins = node.New(l.host, map[string]host.Binding{"module": l.moduleBinding})
 	l.host.Engine = host.Engine{Call: l.Call, CallInJob: l.callInJob, Exit: l.exit, Load: l.builtins.Load}
 	l.host.Position, l.host.SourceLine = l.sources.Position, l.sources.Line
 	l.enableModules()
