@@ -2,9 +2,9 @@
 // timers, immediates, ticks, promise jobs, uncaught errors and exit events come in
 // Node's order.
 //
-// Scripts get Node's timer functions, queueMicrotask, console, process, Buffer,
-// require, path, and the readFile, writeFile and stat of fs. They can read and write
-// any file that the process can: this is no sandbox.
+// Scripts get Node's module loader, globals and base modules. [Permissions] say what they
+// may touch: by default every file that the process can, and nothing else. There is no
+// bound on their memory.
 package gojaloop
 
 import (

@@ -1,5 +1,5 @@
-// Package hidden reads what goja knows of an object and does not export. It changes
-// nothing and runs no script. It goes by the names of goja's own types and fields, so an
+// Package hidden reads what goja knows of an object and does not export. It runs no script,
+// and only [Intercept] changes anything. It goes by the names of goja's own types and fields, so an
 // answer gets poorer if goja renames one; the tests of util and language show that.
 package hidden
 

@@ -9,6 +9,6 @@ const http = {
     ...statusTexts(), 413: 'Payload Too Large', 414: 'URI Too Long', 416: 'Range Not Satisfiable', 418: "I'm a Teapot", 509: 'Bandwidth Limit Exceeded',
   },
 };
-lackOther(http, 'http', 'IncomingMessage OutgoingMessage ServerResponse setMaxIdleHTTPParsers validateHeaderName validateHeaderValue');
+lackOther(http, 'http', 'IncomingMessage OutgoingMessage ServerResponse setGlobalProxyFromEnv setMaxIdleHTTPParsers validateHeaderName validateHeaderValue');
 
 module.exports = lackNetwork(http, 'http', 'Agent ClientRequest Server createServer get request');

@@ -57,3 +57,8 @@ Object.defineProperties(RegExp, {
 });
 add(NativeRegExp.prototype, 'constructor', RegExp);
 add(globalThis, 'RegExp', RegExp);
+
+// goja keeps no record of the latest match. Reading one must fail, and not give undefined.
+for (const name of '$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $` $\' input lastMatch lastParen leftContext rightContext'.split(' ')) {
+  Object.defineProperty(RegExp, name, { get() { throw require('../errors/index.js').notImplemented(`RegExp.${name}`); }, set() {}, configurable: true });
+}

@@ -11,10 +11,12 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/loader"
 )
 
-// Binding has the members that binding.d.ts describes. It installs the error constructors.
+// Binding has the members that binding.d.ts describes. It installs the error
+// constructors and the limits.
 func Binding(h *host.Host) host.Members {
 	s := &stacks{Host: h}
 	s.install()
+	installLimits(h.VM)
 	members := host.Members{
 		"adoptStack": func(a host.Args) goja.Value {
 			s.adopt(a.Object(0))

@@ -5,4 +5,4 @@ const startupSnapshot = lackOther({ isBuildingSnapshot: () => false }, 'v8.start
 
 module.exports = lackOther({ startupSnapshot }, 'v8', 'DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag ' +
   'deserialize getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize setFlagsFromString ' +
-  'stopCoverage takeCoverage writeHeapSnapshot');
+  'getCppHeapStatistics isStringOneByteRepresentation setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot');

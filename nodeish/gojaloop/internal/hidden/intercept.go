@@ -1,0 +1,26 @@
+package hidden
+
+import (
+	"reflect"
+
+	"github.com/dop251/goja"
+)
+
+// Call and Construct are the two ways into a function that is written in Go.
+type (
+	Call      = func(goja.FunctionCall) goja.Value
+	Construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object
+)
+
+// Intercept puts wrap's result in place of the body of one of goja's own functions. The
+// object stays the same, because goja's fast paths and species checks go by its identity.
+func Intercept[Body Call | Construct](function *goja.Object, wrap func(Body) Body) {
+	name := "f"
+	if reflect.TypeFor[Body]() == reflect.TypeFor[Construct]() {
+		name = "construct"
+	}
+	if v := field(inside(function), name); v.CanAddr() && v.Type() == reflect.TypeFor[Body]() && !v.IsNil() {
+		body := (*Body)(v.Addr().UnsafePointer())
+		*body = wrap(*body)
+	}
+}
