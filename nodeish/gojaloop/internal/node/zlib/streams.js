@@ -86,7 +86,9 @@ define(/** @type {Engine} */ (ZlibBase.prototype), {
 
   _transform(chunk, _, done) {
     const input = /** @type {Uint8Array} */ (chunk);
-    pump(this, input, handleOf(this).flushOf(flushMarks.get(input) ?? this[settings].flush), done);
+    const handle = handleOf(this);
+    const isLast = this.writableEnded && this.writableLength === input.length;
+    pump(this, input, isLast ? handle.lastFlush : handle.flushOf(flushMarks.get(input) ?? this[settings].flush), done);
   },
 
   _flush(done) { pump(this, new Uint8Array(0), handleOf(this).lastFlush, done); },

@@ -76,6 +76,17 @@ test('what follows a full flush or a reset stands alone', async () => {
   }
 });
 
+test('the last write that waits at the end finishes the data', async () => {
+  const packer = zlib.createGzip();
+  const chunks = [];
+  packer.on('data', (chunk) => chunks.push(chunk)).write('a');
+  const packed = await new Promise((resolve) => {
+    packer.write('b', () => resolve(Buffer.concat(chunks)));
+    packer.end();
+  });
+  assert.strictEqual(`${zlib.gunzipSync(packed)}`, 'ab');
+});
+
 test('params changes the level in the midst', async () => {
   const packer = zlib.createDeflate();
   const packed = collect(packer);
