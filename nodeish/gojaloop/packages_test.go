@@ -75,7 +75,9 @@ func TestPackages(t *testing.T) {
 			scripts := uvtest.Must(filepath.Glob(filepath.Join("testdata/packages", name+".*")))
 			require.Len(t, scripts, 1)
 			script := filepath.Join(dir, filepath.Base(scripts[0]))
-			compareWithNode(t, script, script, gojaloop.Config{})
+			everywhere := []string{gojaloop.Everywhere}
+			granted := &gojaloop.Permissions{Read: everywhere, Write: everywhere, Environment: true} // pino asks for the host's name
+			compareWithNode(t, script, script, gojaloop.Config{Env: []string{}, Permissions: granted})
 		})
 	}
 }

@@ -11,6 +11,8 @@ const viewTypes = new Map(['Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', '
   .map((name) => [`${name}Array`, Reflect.get(globalThis, `${name}Array`)]));
 // Classes whose state would be lost without notice.
 const uncloneable = /^(WeakRef|FinalizationRegistry|URL|URLSearchParams|(Readable|Writable|Transform)Stream|AsyncGenerator|Intl\..*)$/;
+/** @type {WeakSet<object>} */
+const marked = new WeakSet();
 
 /** @param {string} message */
 const refusal = (message) => new (Reflect.get(globalThis, 'DOMException'))(message, 'DataCloneError');
@@ -49,6 +51,7 @@ class Cloner {
   /** @type {(object: object) => unknown} */
   start(object) {
     const kind = kindOf(object) ?? 'Object';
+    if (kind === 'Object' && marked.has(object)) throw refusal('Cannot clone object of unsupported type.');
     if (kind === 'Proxy' && object === require('../process/env.js').env) return { ...object };
     try {
       if (kind !== 'Proxy' && cloneMethod in object) return Object(object)[cloneMethod]();
@@ -127,4 +130,9 @@ function structuredClone(...args) {
   return copy;
 }
 
-module.exports = { structuredClone };
+/** @param {unknown} value */
+function markAsUncloneable(value) {
+  if (typeof value === 'object' && value !== null) marked.add(value);
+}
+
+module.exports = { structuredClone, markAsUncloneable };

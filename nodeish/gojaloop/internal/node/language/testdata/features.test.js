@@ -73,3 +73,11 @@ test('shared memory', () => {
   assert.throws(() => Atomics.load(cells, 2), RangeError);
   assert.throws(() => Atomics.load(new Float32Array(1), 0), TypeError);
 });
+
+test('structuredClone refuses what is marked as uncloneable', () => {
+  const { markAsUncloneable, MessagePort: Port } = require('node:worker_threads');
+  const marked = {};
+  [marked, 1, null].forEach((value) => markAsUncloneable(value));
+  assert.throws(() => structuredClone([marked]), { name: 'DataCloneError' });
+  assert.strictEqual(MessagePort, Port);
+});
