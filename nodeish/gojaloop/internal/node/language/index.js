@@ -48,7 +48,8 @@ function RegExp(pattern, flags) {
   if (typeof flags === 'string' && /[dv]/.test(flags)) return require('./flags.js').withNewFlags(pattern, flags, kind);
   const isRepaired = pattern instanceof NativeRegExp && Object.hasOwn(pattern, 'source');
   const made = Reflect.construct(NativeRegExp, isRepaired ? [pattern.source, flags ?? pattern.flags] : [pattern, flags], kind);
-  return surrogate.test(made.source) ? require('./surrogates.js').withSurrogates(made, kind) : made;
+  const { source } = made;
+  return !made.unicode && surrogate.test(source) ? require('./surrogates.js').withSurrogates(source, made.flags, kind) : made;
 }
 Object.defineProperties(RegExp, {
   ...Object.getOwnPropertyDescriptors(NativeRegExp),

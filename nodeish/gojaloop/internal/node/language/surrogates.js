@@ -41,20 +41,20 @@ const compiled = new Map();
 const mostCompiled = 100;
 
 /**
- * Returns a pattern that matches what this one should.
- * @param {RegExp} pattern
+ * Returns a pattern that matches what it should.
+ * @param {string} source
+ * @param {string} flags without u
  * @param {Function} kind the class of the result
  * @returns {RegExp}
  */
-function withSurrogates(pattern, kind) {
-  if (pattern.unicode) return pattern;
-  const { source, flags } = pattern;
+function withSurrogates(source, flags, kind) {
   const Native = RegExp[Symbol.species];
   const key = `${source}/${flags}`;
-  if (compiled.size > mostCompiled) compiled.clear();
-  const model = compiled.get(key) ?? new Native(tagged(source), flags);
-  compiled.set(key, model);
-  if (model.source === source) return pattern;
+  let model = compiled.get(key);
+  if (!model) {
+    if (compiled.size >= mostCompiled) compiled.clear();
+    compiled.set(key, model = new Native(tagged(source), flags));
+  }
   const copy = Object.setPrototypeOf(new Native(model), kind.prototype);
   return Object.defineProperty(copy, 'source', { value: source, configurable: true });
 }
