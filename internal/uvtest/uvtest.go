@@ -73,7 +73,7 @@ func Full() bool { return os.Getenv("UVGO_FULL") == "1" }
 // SkipOnWine skips the test under Wine, but not on Windows. reason names the gap.
 func SkipOnWine(t testing.TB, reason string) {
 	t.Helper()
-	if onWine() {
+	if OnWine() {
 		t.Skip(reason)
 	}
 }

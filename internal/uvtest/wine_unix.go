@@ -2,4 +2,5 @@
 
 package uvtest
 
-func onWine() bool { return false }
+// OnWine reports whether Wine stands in for Windows.
+func OnWine() bool { return false }

@@ -2,4 +2,5 @@ package uvtest
 
 import "syscall"
 
-func onWine() bool { return syscall.NewLazyDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil }
+// OnWine reports whether Wine stands in for Windows.
+func OnWine() bool { return syscall.NewLazyDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil }

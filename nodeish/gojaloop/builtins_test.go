@@ -38,13 +38,17 @@ func TestBuiltins(t *testing.T) {
 	forEachBuiltinTest(t, func(t *testing.T, script, scratch string) {
 		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 		defer cancel()
+		args := []string{"host", script, scratch}
+		if uvtest.OnWine() {
+			args = append(args, "wine")
+		}
 		var output strings.Builder
 		err := nodeish.Run(ctx, func(rt *nodeish.Runtime) {
 			rt.OnExit(func(int) {
 				assert.Empty(t, slices.DeleteFunc(uvtest.Resources(rt.Loop()), func(r uvtest.Resource) bool { return r.Dismissed }), "left open")
 			})
 			gojaloop.New(rt, gojaloop.Config{
-				Stdout: &output, Stderr: &output, Args: []string{"host", script, scratch}, Permissions: gojaloop.AllPermissions(),
+				Stdout: &output, Stderr: &output, Args: args, Permissions: gojaloop.AllPermissions(),
 			}).RunFile(script)
 		})
 		require.NoError(t, err, output.String())

@@ -107,6 +107,7 @@ assert.deepEqual(fs.readdirSync('.'), ['file']);`)
 }
 
 func TestReadAndWriteAreSeparate(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine lacks the call with which os.Root removes a file")
 	root, config := confined(t)
 	checkWithFiles(t, config, `
 const { O_RDONLY, O_TRUNC, O_CREAT, W_OK } = fs.constants;
@@ -137,6 +138,7 @@ fs.renameSync('back', '../write/dropped');`)
 }
 
 func TestAGrantedFolderComesAndGoesButStaysInPlace(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine lacks the call with which os.Root removes a file")
 	root, config := confined(t)
 	config.Permissions.Read = append(config.Permissions.Read, filepath.Join(root, "write", "public", "inner"))
 	checkWithFiles(t, config, `

@@ -37,4 +37,6 @@ module.exports = {
   scratch: process.argv[2],
   // True on Node, for the few results that are ours alone.
   onNode: process.argv[3] === 'node',
+  // True under Wine, which lacks some of Windows.
+  onWine: process.argv[3] === 'wine',
 };

@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const { basename, toNamespacedPath } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { promisify } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test, onWine } = require('../../testdata/harness.js');
 const { windows, folder, testForms, slashed } = require('./helpers.js');
 
 testForms('whole files, by every kind of path', async (api) => {
@@ -61,9 +61,12 @@ testForms('stat', async (api) => {
   await api.utimes(at('file'), 1.5, new Date(86400123));
   const stats = await api.stat(at('file'));
   assert.ok(stats instanceof fs.Stats && stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink());
-  assert.deepEqual([stats.size, stats.nlink, stats.atimeMs, stats.mtime], [5, 1, 1500, new Date(86400123)]);
+  assert.deepEqual([stats.size, stats.nlink, stats.mtime], [5, 1, new Date(86400123)]);
   const exact = await api.stat(at('file'), { bigint: true });
-  assert.deepEqual([exact.size, exact.atimeMs, exact.atimeNs, exact.atime, exact.isFile()], [5n, 1500n, 1500000000n, new Date(1500), true]);
+  assert.deepEqual([exact.size, exact.isFile()], [5n, true]);
+  if (!onWine) { // where asking for a file's status counts as an access
+    assert.deepEqual([stats.atimeMs, exact.atimeMs, exact.atimeNs, exact.atime], [1500, 1500n, 1500000000n, new Date(1500)]);
+  }
   assert.ok((await api.lstat(at())).isDirectory());
   assert.equal(fs.statSync(at('gone'), { throwIfNoEntry: false }), undefined);
   const space = await api.statfs(at());

@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const { join } = require('node:path');
-const { test } = require('../../testdata/harness.js');
+const { test, onWine } = require('../../testdata/harness.js');
 const { folder } = require('./helpers.js');
 
 // Some systems start to watch a little late, so change is repeated until it has been seen.
@@ -27,6 +27,7 @@ test('watch reports what it does not ignore', async () => {
 });
 
 test('a recursive watch, as an iterator', async () => {
+  if (onWine) return; // no change arrives there from a subdirectory that already exists
   const at = folder({ 'a/b/file': '' });
   async function see() {
     for await (const { filename } of fs.promises.watch(at(), { recursive: true })) {
