@@ -102,7 +102,7 @@ func (m *modules) native(name string) goja.Value {
 
 func (e *moduleEngine) IsBuiltin(name string) bool {
 	bare := strings.TrimPrefix(name, loader.BuiltinPrefix)
-	return node.Has(bare) || slices.Contains(e.modules.registered, bare) || e.modules.native(name) != nil
+	return node.Has(name) || slices.Contains(e.modules.registered, bare) || e.modules.native(name) != nil
 }
 
 func (e *moduleEngine) Builtin(name string) goja.Value {
@@ -112,7 +112,7 @@ func (e *moduleEngine) Builtin(name string) goja.Value {
 			return exports
 		}
 	}
-	exports, ok := e.builtins.Require(bare)
+	exports, ok := e.builtins.Require(name)
 	if ok {
 		m.required[bare] = true
 	}

@@ -1,11 +1,14 @@
 package node
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 )
 
-// modules maps the names that scripts require to their files.
+// modules maps the names that scripts require to their files. A name that has the prefix
+// here is known by no other.
 var modules = map[string]string{
 	"assert":              "assert/index.js",
 	"assert/strict":       "assert/strict.js",
@@ -31,6 +34,7 @@ var modules = map[string]string{
 	"inspector/promises":  "absent/inspector.js",
 	"module":              "module/index.js",
 	"net":                 "net/index.js",
+	"node:test":           "test/index.js",
 	"os":                  "os/index.js",
 	"path":                "path/index.js",
 	"path/posix":          "path/posix.js",
@@ -63,8 +67,12 @@ var modules = map[string]string{
 	"zlib":                "zlib/index.js",
 }
 
-// Has reports whether name, without "node:", is that of a built-in module.
-func Has(name string) bool { return modules[name] != "" }
+// Has reports whether name, as a script gives it, is that of a built-in module.
+func Has(name string) bool { return fileOf(name) != "" }
 
-// Names returns the names of the built-in modules, without "node:", in order.
+func fileOf(name string) string {
+	return cmp.Or(modules[name], modules[strings.TrimPrefix(name, "node:")])
+}
+
+// Names returns the names of the built-in modules, with "node:" only where it is needed, in order.
 func Names() []string { return slices.Sorted(maps.Keys(modules)) }

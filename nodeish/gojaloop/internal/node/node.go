@@ -94,10 +94,10 @@ func (b *Builtins) bindingOf(folder string) host.Binding {
 	panic(fmt.Errorf("gojaloop: the folder %s has no binding", folder))
 }
 
-// Require returns the exports of the module that scripts know by name, without "node:".
+// Require returns the exports of the module that scripts know by name.
 func (b *Builtins) Require(name string) (exports goja.Value, ok bool) {
-	file, ok := modules[name]
-	if !ok {
+	file := fileOf(name)
+	if file == "" {
 		return nil, false
 	}
 	return b.Load(file), true
