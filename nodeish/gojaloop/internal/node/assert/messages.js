@@ -19,8 +19,8 @@ const isObject = (value) => typeof value === 'object' && value !== null;
  * One entry a line, in an order that does not depend on how the value was built.
  * @param {unknown} value
  */
-const spelled = (value) => inspect(value, {
-  compact: false, customInspect: false, depth: 1000, maxArrayLength: Infinity, showHidden: false, showProxy: false, sorted: true, getters: true,
+const spelled = (value, customInspect = false) => inspect(value, {
+  compact: false, customInspect, depth: 1000, maxArrayLength: Infinity, showHidden: false, showProxy: false, sorted: true, getters: true,
 });
 
 /**
@@ -68,9 +68,24 @@ function listing(steps, isPartial) {
   return `${legend}\n\n${lines.concat(run.slice(0, 5)).join('\n')}`;
 }
 
+/**
+ * Two values that look alike may differ in private fields, as URLs do, which only their own inspection shows.
+ * @type {(actual: unknown, expected: unknown) => string[]}
+ */
+function spelledApart(actual, expected) {
+  const plain = [spelled(actual), spelled(expected)];
+  if (plain[0] !== plain[1]) return plain;
+  try {
+    const custom = [spelled(actual, true), spelled(expected, true)];
+    return custom[0] === custom[1] ? plain : custom;
+  } catch {
+    return plain; // the assertion's failure matters more
+  }
+}
+
 /** @type {(actual: unknown, expected: unknown, operator: string, custom: string | undefined, isFull: boolean) => string} */
 function difference(actual, expected, operator, custom, isFull) {
-  const [actualText, expectedText] = [spelled(actual), spelled(expected)];
+  const [actualText, expectedText] = spelledApart(actual, expected);
   const [actualLines, expectedLines] = [actualText.split('\n'), expectedText.split('\n')];
   const areReferences = (isObject(actual) && isObject(expected)) || (typeof actual === 'function' && typeof expected === 'function');
   const heading = custom || (operator === 'strictEqual' && areReferences ? 'Expected "actual" to be reference-equal to "expected":' : headings[operator]);
@@ -105,7 +120,7 @@ function sameness(actual, operator, isFull) {
 function sideBySide(actual, expected, operator, isFull) {
   /** @type {(text: string, most: number) => string} */
   const cut = (text, most) => (isFull || text.length <= most ? text : `${text.slice(0, most - 3)}...`);
-  const [left, right] = [spelled(actual), spelled(expected)];
+  const [left, right] = spelledApart(actual, expected);
   if (operator === 'notDeepEqual' && left === right) return `Expected "actual" not to be loosely deep-equal to:\n\n${cut(left, 1024)}`;
   const [a, b] = [cut(left, 512), cut(right, 512)];
   if (operator === 'deepEqual') return `Expected values to be loosely deep-equal:\n\n${a}\n\nshould loosely deep-equal\n\n${b}`;

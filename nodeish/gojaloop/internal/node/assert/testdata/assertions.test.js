@@ -112,3 +112,7 @@ test('the class Assert', () => {
   new assert.Assert({ strict: false }).equal(1, '1');
   expect(failure(() => new assert.Assert({ diff: 'full' }).equal(1, '1')).diff, 'full');
 });
+
+test('a difference in private state is shown', () => {
+  assert.throws(() => assert.deepStrictEqual([new URL('http://one/')], [new URL('http://two/')]), /http:\/\/two/);
+});
