@@ -14,6 +14,7 @@ import (
 const (
 	maxBytes        = 1 << 32    // buffer.kMaxLength
 	maxStringLength = 1<<29 - 24 // as in V8
+	maxBigIntBits   = 1 << 30    // as in V8
 	maxItems        = 1 << 27    // about V8's longest array without holes
 	maxArguments    = 1 << 24
 	maxNesting      = 5_000   // about what V8's stack holds
@@ -37,6 +38,7 @@ func installLimits(vm *goja.Runtime) {
 	l := &limits{vm: vm, rangeError: vm.Get("RangeError")}
 	l.limitBytes()
 	l.limitStrings()
+	l.limitBigInts()
 	l.limitLists()
 	l.limitDepth()
 }
@@ -149,6 +151,16 @@ func (l *limits) stringOf(value goja.Value) goja.String {
 		panic(l.vm.NewTypeError("Cannot convert a Symbol value to a string"))
 	}
 	return l.vm.ToValue(primitive.String()).(goja.String)
+}
+
+func (l *limits) limitBigInts() {
+	for _, name := range []string{"asIntN", "asUintN"} {
+		before(l.find("BigInt", name), func(call goja.FunctionCall) goja.FunctionCall {
+			args, bits := firstAsNumber(call.Arguments)
+			l.refuseIf(bits > maxBigIntBits, "Maximum BigInt size exceeded")
+			return goja.FunctionCall{This: call.This, Arguments: args}
+		})
+	}
 }
 
 func (l *limits) limitLists() {

@@ -13,7 +13,7 @@ test('an absurd size is a RangeError', () => {
     () => new Uint8Array({ length: huge }), () => Uint8Array.from({ length: huge }),
     () => 'x'.repeat(huge), () => String.prototype.repeat.call(1, huge), () => 'x'.padStart(huge), () => 'x'.padEnd(huge),
     () => Math.max.apply(null, { length: huge }), () => Reflect.apply(Math.max, null, { length: huge }),
-    () => Reflect.construct(Array, { length: huge }),
+    () => Reflect.construct(Array, { length: huge }), () => BigInt.asUintN(huge, -1n),
   );
   if (onNode) return; // it would try these
   refuses(() => Array.from({ length: 2 ** 31 }), () => new Array(2 ** 31).fill(0), () => new Array(2 ** 31).join('x'));
