@@ -18,7 +18,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop"
 )
 
-// forEachBuiltinTest runs f on each file that uses internal/node/testdata/harness.js. A
+// forEachBuiltinTest runs f on each file that uses testdata/harness.js. A
 // subtest has the name of its folder and file, such as fs/streams.
 func forEachBuiltinTest(t *testing.T, f func(t *testing.T, script, scratch string)) {
 	scripts := uvtest.Must(filepath.Glob("internal/node/*/testdata/*.test.*"))

@@ -1,6 +1,6 @@
 package gojaloop
 
-// Everywhere, in a list of [Permissions], stands for every folder or every address.
+// Everywhere stands for every folder or every address in a list of [Permissions].
 const Everywhere = "*"
 
 // Permissions say what scripts may touch. The zero value grants nothing, and a refusal

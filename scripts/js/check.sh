@@ -15,7 +15,9 @@ NODE_PATH=$(npm_packages scripts/js)/node_modules
 export NODE_PATH
 
 builtins=nodeish/gojaloop/internal/node
-linted=(nodeish/gojaloop scripts/js) typed=("$builtins"/*/*.js)
+# These run on Node itself.
+scripts=(bench/peers/node/{start,gzip,compute}.js)
+linted=(nodeish/gojaloop scripts/js "${scripts[@]}") typed=("$builtins"/*/*.js)
 if (($#)); then
 	linted=("${@/#/$builtins/}") typed=()
 	for folder; do typed+=("$builtins/$folder"/*.js); done
@@ -23,8 +25,9 @@ fi
 
 status=0
 "$NODE_PATH/.bin/eslint" --config scripts/js/eslint.config.js --max-warnings 0 "${linted[@]}" || status=1
-"$NODE_PATH/.bin/tsc" --allowJs --checkJs --strict --noEmit --skipDefaultLibCheck --target es2024 --lib esnext \
-	--module node16 "$builtins/globals.d.ts" "${typed[@]}" || status=1
+tsc=("$NODE_PATH/.bin/tsc" --allowJs --checkJs --strict --noEmit --skipDefaultLibCheck --target es2024 --lib esnext --module node16)
+"${tsc[@]}" "$builtins/globals.d.ts" "${typed[@]}" || status=1
+(($#)) || "${tsc[@]}" --skipLibCheck --typeRoots "$NODE_PATH/@types" --types node "${scripts[@]}" || status=1
 if grep -nE '@ts-(ignore|nocheck|expect-error)|@(type|param|returns|typedef|property) \{[^}]*\bany\b' "${typed[@]}"; then
 	say "these lines turn the type check off" && status=1
 fi

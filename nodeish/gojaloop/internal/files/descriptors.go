@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -187,7 +188,7 @@ func (s *System) open(path string, flag int, mode uint32) (*File, error) {
 func readSome(r io.Reader, p []byte) (int, error) { return withoutEOF(io.ReadAtLeast(r, p, 1)) }
 
 func withoutEOF(n int, err error) (int, error) {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return n, nil
 	}
 	return n, err

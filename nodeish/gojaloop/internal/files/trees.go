@@ -37,12 +37,16 @@ func (s *System) statusToWrite(path string, follow bool) (status Status, err err
 	return status, err
 }
 
+func trimSeparators(path string) string {
+	return strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
+}
+
 // MkdirAll makes a folder and those above it. It returns the first that was missing,
 // or nothing.
 func (s *System) MkdirAll(path string, mode uint32) (first string, err error) {
 	err = s.Mkdir(path, mode)
-	parent, _ := filepath.Split(strings.TrimRight(path, "/"+separator))
-	if parent = strings.TrimRight(parent, "/"+separator); errors.Is(err, uv.ENOENT) && parent != filepath.VolumeName(parent) {
+	parent, _ := filepath.Split(trimSeparators(path))
+	if parent = trimSeparators(parent); errors.Is(err, uv.ENOENT) && parent != filepath.VolumeName(parent) {
 		if first, err = s.MkdirAll(parent, mode); errors.Is(err, uv.EEXIST) {
 			return "", failure("mkdir", path, uv.ENOTDIR)
 		} else if err != nil {

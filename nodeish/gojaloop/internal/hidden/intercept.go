@@ -6,11 +6,11 @@ import (
 	"github.com/dop251/goja"
 )
 
-// Call and Construct are the two ways into a function that is written in Go.
-type (
-	Call      = func(goja.FunctionCall) goja.Value
-	Construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object
-)
+// Call is the body of a function that is written in Go.
+type Call = func(goja.FunctionCall) goja.Value
+
+// Construct is the body of such a function when it is called with new.
+type Construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object
 
 // Intercept puts wrap's result in place of the body of one of goja's own functions. The
 // object stays the same, because goja's fast paths and species checks go by its identity.

@@ -10,7 +10,7 @@ import (
 	"math"
 
 	"github.com/dop251/goja"
-	"golang.org/x/crypto/salsa20/salsa"
+	"golang.org/x/crypto/salsa20/salsa" //nolint:staticcheck // scrypt is defined on this core
 
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
 )

@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 
 test('plain facts are true', () => {
   const net = require('node:net');

@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 // These tests cannot lean on what they test.
 function failure(body) {

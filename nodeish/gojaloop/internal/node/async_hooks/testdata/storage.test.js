@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const { AsyncLocalStorage, AsyncResource, executionAsyncId } = require('node:async_hooks');
 const { EventEmitterAsyncResource } = require('node:events');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const storage = new AsyncLocalStorage();
 

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const { resolveObjectURL } = require('node:buffer');
 const { EOL } = require('node:os');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const { strictEqual: equal, deepStrictEqual: same, throws } = assert;
 

@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const { strictEqual: equal, deepStrictEqual: same, throws } = assert;
 const hex = (text) => Buffer.from(text, 'hex');

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const { Console } = require('node:console');
 const { Writable } = require('node:stream');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 // Returns what body prints, with "!" before what goes to stderr.
 function printed(body, options, isTTY) {

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const crypto = require('node:crypto');
 const { promisify } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 const known = require('./from_openssl.json');
 
 const message = Buffer.from('message');

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const crypto = require('node:crypto');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 const known = require('./from_openssl.json');
 
 const { subtle } = globalThis.crypto;

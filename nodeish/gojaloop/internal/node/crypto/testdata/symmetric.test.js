@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const crypto = require('node:crypto');
 const { once } = require('node:events');
 const { promisify } = require('node:util');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 const known = require('./from_openssl.json');
 
 const hex = (bytes) => Buffer.from(bytes).toString('hex');

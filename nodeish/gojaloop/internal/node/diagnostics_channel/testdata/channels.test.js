@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const { AsyncLocalStorage } = require('node:async_hooks');
 const channels = require('node:diagnostics_channel');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('a channel is found by its name, and publishes inside its stores', () => {
   const channel = channels.channel('jobs');

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const util = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('a wrong type names what was received', () => {
   for (const [value, text] of [

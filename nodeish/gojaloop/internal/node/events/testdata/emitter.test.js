@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const EventEmitter = require('node:events');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('listeners run in order, and a change counts from the next event', () => {
   const emitter = new EventEmitter();

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const { addAbortListener, once } = require('node:events');
 const { inspect } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('a target calls each listener once, in order, until it is stopped', () => {
   const target = new EventTarget();

@@ -4,7 +4,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { Readable } = require('node:stream');
 const { promisify } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 const { folder, testForms } = require('./helpers.js');
 
 testForms('reads and writes, at a position or the file\'s own', async (api) => {

@@ -3,7 +3,7 @@
 const fs = require('node:fs');
 const { join, dirname } = require('node:path');
 const { promisify } = require('node:util');
-const { test, scratch } = require('../../testdata/harness.js');
+const { test, scratch } = require('../../../../testdata/harness.js');
 
 const windows = process.platform === 'win32';
 

@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const { basename, toNamespacedPath } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { promisify } = require('node:util');
-const { test, onWine } = require('../../testdata/harness.js');
+const { test, onWine } = require('../../../../testdata/harness.js');
 const { windows, folder, testForms, slashed } = require('./helpers.js');
 
 testForms('whole files, by every kind of path', async (api) => {

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 const { windows, folder, testForms, slashed } = require('./helpers.js');
 
 const listing = (path) => slashed(fs.readdirSync(path, { recursive: true }));

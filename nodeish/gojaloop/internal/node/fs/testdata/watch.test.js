@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const { join } = require('node:path');
-const { test, onWine } = require('../../testdata/harness.js');
+const { test, onWine } = require('../../../../testdata/harness.js');
 const { folder } = require('./helpers.js');
 
 // Some systems start to watch a little late, so change is repeated until it has been seen.

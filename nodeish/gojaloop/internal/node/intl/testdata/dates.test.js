@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const date = new Date('2024-03-05T00:05:09.045Z');
 

@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 
 test('Segmenter', () => {
   const split = (text, granularity) => [...new Intl.Segmenter('en', { granularity }).segment(text)];

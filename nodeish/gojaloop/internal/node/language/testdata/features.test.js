@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const { types } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('Array.fromAsync', async () => {
   assert.deepStrictEqual(await Array.fromAsync([Promise.resolve(1), 2], async (n, i) => n + i), [1, 3]);

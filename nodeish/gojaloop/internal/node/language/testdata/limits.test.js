@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { onNode, test } = require('../../testdata/harness.js');
+const { onNode, test } = require('../../../../testdata/harness.js');
 
 const refuses = (...calls) => calls.forEach((call) => assert.throws(call, RangeError, String(call)));
 const huge = 2 ** 50;

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const { inspect } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('classes of surrogates are told apart', () => {
   const literal = /[\ud800-\udbff][\udc00-\udfff]|[^\ud800-\udfff]/g;

@@ -1,6 +1,6 @@
 'use strict';
 const assert = require('node:assert');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const names = (stack) => [...stack.matchAll(/^ {4}at (?:new )?(\w+)/gm)].map(([, name]) => name);
 

@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 const project = require('./project.js');
 
 const warnings = [];

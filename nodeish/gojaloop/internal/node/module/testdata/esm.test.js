@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const { syncBuiltinESMExports } = require('node:module');
 const { inspect, types } = require('node:util');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 const project = require('./project.js');
 
 // Runs main.mjs, and returns what the modules have given to log.

@@ -3,7 +3,7 @@
 const fs = require('node:fs');
 const { createRequire } = require('node:module');
 const path = require('node:path');
-const { scratch } = require('../../testdata/harness.js');
+const { scratch } = require('../../../../testdata/harness.js');
 
 let count = 0;
 

@@ -1,7 +1,7 @@
 // This file is itself lowered: it holds the syntax that goja lacks.
 'use strict';
 const assert = require('node:assert');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 
 // Returns what body logs, each with the number of promise jobs that have passed.
 async function timeline(body) {

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const os = require('node:os');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const windows = process.platform === 'win32';
 

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const path = require('node:path');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const { posix, win32 } = path;
 

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const hooks = require('node:perf_hooks');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const observed = (options) => new Promise((resolve) => {
   new PerformanceObserver((list, observer) => {

@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { EventEmitter, once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
-const { onNode, scratch, test } = require('../../testdata/harness.js');
+const { onNode, scratch, test } = require('../../../../testdata/harness.js');
 
 const windows = process.platform === 'win32';
 

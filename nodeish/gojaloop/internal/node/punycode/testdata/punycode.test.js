@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const { domainToASCII } = require('node:url');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 process.noDeprecation = true;
 const punycode = require('node:punycode');

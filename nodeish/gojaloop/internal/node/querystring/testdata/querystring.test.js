@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const querystring = require('node:querystring');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const { strictEqual: equal, deepStrictEqual: same } = assert;
 const entries = (...args) => Object.entries(querystring.parse(...args));

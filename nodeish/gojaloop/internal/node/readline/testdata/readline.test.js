@@ -4,7 +4,7 @@ const { once } = require('node:events');
 const readline = require('node:readline');
 const promises = require('node:readline/promises');
 const { PassThrough, Readable, Writable } = require('node:stream');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 process.env.TERM = 'xterm';
 

@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { Readable, Writable, Duplex, PassThrough, compose } = require('node:stream');
 const consumers = require('node:stream/consumers');
 const { finished, pipeline } = require('node:stream/promises');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const numbers = () => Readable.from([1, 2, 3, 4]);
 const into = (list) => new Writable({ objectMode: true, write(chunk, _, done) { list.push(chunk); done(); } });

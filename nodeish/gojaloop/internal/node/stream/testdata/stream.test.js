@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { once } = require('node:events');
 const stream = require('node:stream');
 const { inherits } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const { Readable, Writable, Duplex, Transform, PassThrough } = stream;
 const turn = () => new Promise(setImmediate);

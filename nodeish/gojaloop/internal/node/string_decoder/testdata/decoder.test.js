@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const { StringDecoder } = require('node:string_decoder');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const hex = (text) => Buffer.from(text, 'hex');
 

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const timers = require('node:timers');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('a callback gets its handle and its arguments', async () => {
   for (const start of [(f) => setTimeout(f, 1, 'a', 'b'), (f) => setImmediate(f, 'a', 'b')]) {

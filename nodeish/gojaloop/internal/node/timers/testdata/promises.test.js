@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { getEventListeners } = require('node:events');
 const promises = require('node:timers/promises');
 const { promisify } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('they fulfil with the value, and leave no listener', async () => {
   const { signal } = new AbortController();

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const url = require('node:url');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const { strictEqual: equal, deepStrictEqual: same, throws } = assert;
 const filled = (parsed) => Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== null));

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const url = require('node:url');
 const { inspect } = require('node:util');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 
 const { strictEqual: equal, deepStrictEqual: same, throws } = assert;
 

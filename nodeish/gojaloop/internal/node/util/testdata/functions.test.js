@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const util = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 test('format', () => {
   const ring = {};

@@ -1,7 +1,7 @@
 'use strict';
 const assert = require('node:assert');
 const { inspect } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const shows = (value, text, options) => assert.strictEqual(inspect(value, options), text);
 

@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { buffer } = require('node:stream/consumers');
 const web = require('node:stream/web');
 const { inspect } = require('node:util');
-const { test } = require('../../testdata/harness.js');
+const { test } = require('../../../../testdata/harness.js');
 
 const turn = () => new Promise(setImmediate);
 

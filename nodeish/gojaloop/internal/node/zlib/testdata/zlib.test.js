@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { once } = require('node:events');
 const { promisify } = require('node:util');
 const zlib = require('node:zlib');
-const { test, onNode } = require('../../testdata/harness.js');
+const { test, onNode } = require('../../../../testdata/harness.js');
 
 const { constants } = zlib;
 const text = Buffer.from(Array.from({ length: 3000 }, (_, i) => `line ${i * i} of the text\n`).join(''));
