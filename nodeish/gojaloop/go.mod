@@ -7,7 +7,7 @@ require (
 	github.com/dop251/goja_nodejs v0.0.0-20260212111938-1f56ff5bcf14
 	github.com/rivo/uniseg v0.4.7
 	github.com/stretchr/testify v1.12.1
-	github.com/uvgo-dev/uvgo v0.0.0-20261229054859-1a6a336baf18
+	github.com/uvgo-dev/uvgo v0.0.0-20261229061519-aa4adb5720d9
 	golang.org/x/text v0.44.0
 )
 

@@ -1,9 +1,8 @@
 // Reads the arguments that the operations share, and throws Node's errors for bad ones.
 
-const { Buffer } = require('../buffer/index.js');
 const { checkInteger, checkBoolean, checkSignal } = require('../errors/checks.js');
 const constants = require('./constants.js');
-const { errors, pathText } = require('./steps.js');
+const { bufferClass, errors, pathText } = require('./steps.js');
 
 /** @typedef {import('./binding').Path} Path */
 /** @typedef {Record<string, unknown>} Options */
@@ -144,7 +143,7 @@ function toOptions(given) {
   const options = typeof given === 'string' ? { encoding: given } : given;
   if (!isObject(options)) throw errors().invalidType('options', ['string', 'Object'], given);
   const { encoding } = options;
-  if (encoding && encoding !== 'utf8' && encoding !== 'buffer' && !Buffer.isEncoding(encoding)) {
+  if (encoding && encoding !== 'utf8' && encoding !== 'buffer' && !bufferClass().isEncoding(encoding)) {
     throw errors().invalidValue('encoding', encoding, 'is invalid encoding');
   }
   return options;
@@ -163,7 +162,7 @@ const isRaw = (encoding) => Boolean(encoding) && encoding !== 'utf8';
  */
 function encodeName(name, encoding) {
   if (typeof name === 'string') return name;
-  return encoding === 'buffer' ? Buffer.from(name) : Buffer.from(name).toString(encoding);
+  return encoding === 'buffer' ? bufferClass().from(name) : bufferClass().from(name).toString(encoding);
 }
 
 /** @type {(view: ArrayBufferView) => Uint8Array} */
@@ -178,7 +177,7 @@ const bytesOf = (view) => (view instanceof Uint8Array ? view : new Uint8Array(vi
 function toBytes(data, encoding, name) {
   if (ArrayBuffer.isView(data)) return bytesOf(data);
   if (typeof data !== 'string') throw errors().invalidType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
-  return Buffer.from(data, typeof encoding === 'string' && Buffer.isEncoding(encoding) ? encoding : 'utf8');
+  return bufferClass().from(data, typeof encoding === 'string' && bufferClass().isEncoding(encoding) ? encoding : 'utf8');
 }
 
 module.exports = {

@@ -1,14 +1,13 @@
 // The operations on a descriptor, and those that open one for themselves.
 
 const binding = require('./binding');
-const { Buffer } = require('../buffer/index.js');
 const { checkView } = require('../errors/checks.js');
 const {
   maxInt32, isObject, toPath, toInteger, isDescriptor, toDescriptor, toOwner, toMode, toFlags, toSeconds, booleanOption, signalOption, toOptions, bytesOf, toBytes,
 } = require('./arguments.js');
 const { S_IFMT, S_IFREG } = require('./constants.js');
 const { statsOf } = require('./stats.js');
-const { errors, codeOf, call, heed } = require('./steps.js');
+const { bufferClass, errors, codeOf, call, heed } = require('./steps.js');
 
 /** @typedef {import('./binding').Position} Position */
 /** @typedef {import('./arguments.js').Signal} Signal */
@@ -107,7 +106,7 @@ function withReadBuffer(args) {
   const [options] = args;
   if (args.length > 1 || ArrayBuffer.isView(options)) return args;
   if (options !== undefined && (typeof options !== 'object' || Array.isArray(options))) throw errors().invalidType('options', 'object', options);
-  const { buffer = Buffer.alloc(16384) } = isObject(options) ? options : {};
+  const { buffer = bufferClass().alloc(16384) } = isObject(options) ? options : {};
   return [buffer, options];
 }
 
@@ -173,7 +172,7 @@ function* readv(given, buffers, position) {
 /** @type {(given: unknown, buffers?: unknown, position?: unknown) => Steps<number>} */
 function writev(given, buffers, position) {
   const fd = toDescriptor(given);
-  const whole = Buffer.concat(toParts(buffers));
+  const whole = bufferClass().concat(toParts(buffers));
   return writeBytes(fd, whole, 0, whole.length, toLenientPosition(position));
 }
 
@@ -218,7 +217,7 @@ function readFile(file, given) {
     if (signal) yield* heed(signal);
     let content;
     try {
-      content = Buffer.from(yield* call('read', (done) => binding.readAll(done, fd, size)));
+      content = bufferClass().from(yield* call('read', (done) => binding.readAll(done, fd, size)));
     } catch (error) {
       throw codeOf(error) === 'EFBIG' ? tooLarge(maxInt32 + 1) : error;
     }

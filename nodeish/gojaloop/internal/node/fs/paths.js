@@ -7,7 +7,7 @@ const {
 } = require('./arguments.js');
 const { S_IFDIR, S_IFLNK } = require('./constants.js');
 const { statsOf, StatFs, direntOf } = require('./stats.js');
-const { errors, pathText, codeOf, call } = require('./steps.js');
+const { bufferClass, errors, pathText, codeOf, call } = require('./steps.js');
 
 /** @typedef {import('./binding').Path} Path */
 /**
@@ -193,9 +193,8 @@ function* readdir(given, options) {
 /** @type {(root: string, encoding: string | undefined, withFileTypes: boolean) => Steps<unknown[]>} */
 function* readTree(root, encoding, withFileTypes) {
   const { join, sep } = require('../path/index.js');
-  const { Buffer } = require('../buffer/index.js');
   /** @param {string} name */
-  const encode = (name) => (isRaw(encoding) ? encodeName(new Uint8Array(Buffer.from(name)).buffer, encoding) : name);
+  const encode = (name) => (isRaw(encoding) ? encodeName(new Uint8Array(bufferClass().from(name)).buffer, encoding) : name);
   const found = [];
   const prefixes = [''];
   for (const prefix of prefixes) {

@@ -17,12 +17,13 @@ const { checkFunction } = require('../errors/checks.js');
  */
 
 const errors = () => require('../errors/index.js');
+const bufferClass = () => require('../buffer/index.js').Buffer; // a script that handles only text never loads it
 
 /** @type {<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args) => void} */
 const nextTick = (callback, ...args) => { require('../process/index.js').nextTick(callback, ...args); };
 
 /** @type {(path: Path) => string} */
-const pathText = (path) => (typeof path === 'string' ? path : require('../buffer/index.js').Buffer.from(path).toString());
+const pathText = (path) => (typeof path === 'string' ? path : bufferClass().from(path).toString());
 
 /** @type {(error: unknown) => unknown} */
 const codeOf = (error) => (error instanceof Error && 'code' in error ? error.code : undefined);
@@ -182,6 +183,7 @@ const callbackForm = (name, operation) => named(name, function (...args) {
 });
 
 module.exports = {
+  bufferClass,
   errors, nextTick, pathText, codeOf, call, wait, heed, abortError,
   runSync, runPromised, runWithCallback, takeCallback, named, syncForm, promiseForm, callbackForm,
 };
