@@ -115,10 +115,19 @@ class AsyncLocalStorage {
    * @returns {unknown}
    */
   run(store, f, ...args) {
-    return within(binding.scope(), () => {
-      this.enterWith(store);
+    const outer = binding.scope();
+    const key = this.#key;
+    const earlier = this.getStore();
+    this.enterWith(store);
+    const entered = binding.stores();
+    try {
       return Reflect.apply(f, null, args);
-    });
+    } finally {
+      const left = binding.stores();
+      binding.restore(outer);
+      // What f entered in other storages outlives this call.
+      if (left !== entered) binding.setStores(new Map(left).set(key, earlier));
+    }
   }
 
   /**

@@ -43,3 +43,15 @@ test('snapshots, bound functions and resources keep the context that made them',
   assert.strictEqual(resource.runInAsyncScope(executionAsyncId), resource.asyncId());
   assert.throws(() => new AsyncResource(), { code: 'ERR_INVALID_ARG_TYPE' });
 });
+
+test('run takes back its own store and no other', () => {
+  const [first, second] = [new AsyncLocalStorage(), new AsyncLocalStorage()];
+  first.run('outer', () => {
+    first.run('inner', () => {
+      first.enterWith('replaced');
+      second.enterWith('entered');
+    });
+    assert.deepStrictEqual([first.getStore(), second.getStore()], ['outer', 'entered']);
+  });
+  assert.deepStrictEqual([first.getStore(), second.getStore()], [undefined, 'entered']);
+});
