@@ -9,6 +9,7 @@ package gojaloop
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/dop251/goja"
 
@@ -42,14 +43,18 @@ type Loop struct {
 }
 
 // New makes a goja runtime with Node's globals, and joins it to rt until rt ends.
-// It panics if rt already has an engine.
+// It panics if rt already has an engine, or if an entry of [Permissions.Network] is malformed.
 func New(rt *nodeish.Runtime, config Config) *Loop {
+	network, err := host.ParseNetwork(config.permissions().Network)
+	if err != nil {
+		panic(fmt.Errorf("gojaloop: New: %w", err))
+	}
 	l := &Loop{rt: rt, vm: goja.New(), hasFS: config.FS != nil}
 	rt.SetEngine((*engine)(l))
 	l.vm.SetMaxCallStackSize(maxCallDepth)
 	l.vm.SetPromiseRejectionTracker(l.trackRejection)
 	l.vm.SetAsyncContextTracker((*contextTracker)(l))
-	l.host = &host.Host{Config: config.forBindings(), RT: rt, VM: l.vm, Files: files.New(rt.RootScope().Context(), config.forFiles()), Started: rt.Now()}
+	l.host = &host.Host{Config: config.forBindings(), RT: rt, VM: l.vm, Files: files.New(rt.RootScope().Context(), config.forFiles()), Network: network, Started: rt.Now()}
 	l.builtins = node.New(l.host, map[string]host.Binding{"module": l.moduleBinding})
 	l.host.Engine = host.Engine{Call: l.Call, CallInJob: l.callInJob, Exit: l.exit, Load: l.builtins.Load}
 	l.host.Position, l.host.SourceLine = l.sources.Position, l.sources.Line

@@ -11,7 +11,11 @@ type Permissions struct {
 	// change things. Neither implies the other, and require needs Read. A path cannot
 	// leave its folder by ".." or by a symbolic link.
 	Read, Write []string
-	// Network lists the addresses, as "host:port", that scripts may listen on or connect to.
+	// Network lists what scripts may listen on, connect to and send to: "HOST:PORT", in which
+	// either part may be "*", or "unix:" and the absolute path of a socket or named pipe.
+	// The check is of the address that is really used, so a name covers the addresses that the
+	// system's resolver gives for it. A server that names no host needs "0.0.0.0:PORT". With
+	// a grant of any host, scripts may look up any name.
 	Network []string
 	// ChildProcesses lets scripts start programs, which no permission then binds.
 	ChildProcesses bool

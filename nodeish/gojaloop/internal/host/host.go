@@ -19,6 +19,7 @@ type Host struct {
 	RT      *nodeish.Runtime
 	VM      *goja.Runtime
 	Files   *files.System
+	Network *Network
 	Started time.Time // on the runtime's clock
 
 	closers []func()
