@@ -6,6 +6,7 @@ import (
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/buffer"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/crypto"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/dns"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
@@ -25,6 +26,7 @@ var bindings = map[string]host.Binding{
 	"util":        util.Binding,
 	"async_hooks": asynchooks.Binding,
 	"absent":      absent.Binding,
+	"dns":         dns.Binding,
 	"os":          os.Binding,
 	"perf_hooks":  perfhooks.Binding,
 	"process":     process.Binding,

@@ -1,5 +1,6 @@
-// What dns and dns/promises both have: the error codes, and the names of the queries.
-const { lackNetwork } = require('../absent/index.js');
+// What dns and dns/promises both have: the error codes, the order of results, and the queries.
+const { lack } = require('../errors/index.js');
+const { getDefaultResultOrder, setDefaultResultOrder } = require('./lookup.js');
 
 const codes = 'NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP CONNREFUSED TIMEOUT FILE NOMEM ' +
   'DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED LOADIPHLPAPI ADDRGETNETWORKPARAMS CANCELLED';
@@ -8,8 +9,8 @@ const records = ['', '4', '6', 'Any', 'Caa', 'Cname', 'Mx', 'Naptr', 'Ns', 'Ptr'
 /** @param {string} owner */
 function makeModule(owner) {
   const members = Object.fromEntries([...codes.split(' ').map((code) => [code, `E${code}`]), ['EOF', 'EOF']]);
-  const queries = records.map((record) => `resolve${record}`).join(' ');
-  return lackNetwork(members, owner, `Resolver getDefaultResultOrder getServers lookup lookupService reverse setDefaultResultOrder setServers ${queries}`);
+  lack(members, owner, ['Resolver', 'getServers', 'reverse', 'setServers', ...records.map((record) => `resolve${record}`)]);
+  return Object.assign(members, { getDefaultResultOrder, setDefaultResultOrder });
 }
 
 module.exports = { makeModule };
