@@ -12,6 +12,7 @@ for (const [name, value] of Object.entries({ process, require: globalRequire }))
 module.exports = {
   ...hooks,
   runMain,
+  runCommand: (/** @type {import('../module/command.js').Command} */ command) => require('../module/command.js').runCommand(command),
   supportScripts(/** @type {string} */ name) {
     if (!Object.hasOwn(globalThis, name)) Object.defineProperty(globalThis, name, { value: require('../module/support.js').supportFor(null) });
   },

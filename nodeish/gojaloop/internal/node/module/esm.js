@@ -15,17 +15,23 @@ function runEntry(filename, compiled, isMain) {
   const record = recordOfModule(binding.fileURL(filename), compiled);
   record.isMain ||= isMain;
   link(record);
-  (async () => {
-    await undefined;
-    binding.awaitEntry(record.url, true);
-    try {
-      await evaluate(record);
-    } catch (error) {
-      require('../timers/binding').runMicrotask(() => { throw error; }); // no listener for rejections can claim it
-    } finally {
-      binding.awaitEntry(record.url, false);
-    }
-  })();
+  awaitAsEntry(record.url, () => evaluate(record));
+}
+
+/**
+ * Starts work in a promise job. If it fails, that is an uncaught error, and if it never ends, the exit status is 13.
+ * @type {(url: string, work: () => unknown) => Promise<void>}
+ */
+async function awaitAsEntry(url, work) {
+  await undefined;
+  binding.awaitEntry(url, true);
+  try {
+    await work();
+  } catch (error) {
+    require('../timers/binding').runMicrotask(() => { throw error; }); // no listener for rejections can claim it
+  } finally {
+    binding.awaitEntry(url, false);
+  }
 }
 
 /** @type {(root: ModuleRecord, filename: string, from: string) => void} */
@@ -71,4 +77,4 @@ async function importModule(specifier, options, parentURL) {
   return namespaceOf(record);
 }
 
-module.exports = { runEntry, requireModule, importModule };
+module.exports = { runEntry, awaitAsEntry, requireModule, importModule };
