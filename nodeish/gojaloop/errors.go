@@ -64,6 +64,22 @@ func thrownValue(err error) (value goja.Value, ok bool) {
 	return nil, false
 }
 
+// goError returns the error for what a script has given as one, or nil for null and undefined.
+func (l *Loop) goError(reason goja.Value) error {
+	if goja.IsUndefined(reason) || goja.IsNull(reason) {
+		return nil
+	}
+	return l.translate(l.vm.Try(func() { panic(reason) }))
+}
+
+// scriptError is the reverse of goError. A system's error gets Node's code.
+func (l *Loop) scriptError(err error) goja.Value {
+	if thrown, ok := thrownValue(err); ok {
+		return thrown
+	}
+	return l.guarded(func() goja.Value { return l.host.ErrorValue(err) })
+}
+
 // newError describes value at once, since Error may be called on any goroutine.
 func (l *Loop) newError(value goja.Value, stack []goja.StackFrame) *Error {
 	e := &Error{Value: value, report: "a value that cannot be printed was thrown"}

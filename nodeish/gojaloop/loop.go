@@ -128,6 +128,16 @@ func (l *Loop) callHook(name string, args ...goja.Value) goja.Value {
 	return l.Call(l.hooks.Get(name), args...)
 }
 
+// guarded returns what f does, where f may run JavaScript and so throw, as [Loop.Call] does.
+func (l *Loop) guarded(f func() goja.Value) goja.Value {
+	return l.Call(l.vm.ToValue(func(goja.FunctionCall) goja.Value { return f() }))
+}
+
+// callBuiltin calls a function that a built-in file exports.
+func (l *Loop) callBuiltin(file, name string, args ...goja.Value) goja.Value {
+	return l.Call(l.guarded(func() goja.Value { return l.builtins.Load(file).ToObject(l.vm).Get(name) }), args...)
+}
+
 // must is for steps that only a bug in this package can fail.
 func must(err error) {
 	if err != nil {
