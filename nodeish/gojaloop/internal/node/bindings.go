@@ -10,6 +10,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/net"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/os"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/path"
 	perfhooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/perf_hooks"
@@ -28,6 +29,7 @@ var bindings = map[string]host.Binding{
 	"absent":      absent.Binding,
 	"dns":         dns.Binding,
 	"os":          os.Binding,
+	"net":         net.Binding,
 	"perf_hooks":  perfhooks.Binding,
 	"process":     process.Binding,
 	"timers":      timers.Binding,
