@@ -8,6 +8,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/crypto"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/dns"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/http"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/language"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/net"
@@ -33,6 +34,7 @@ var bindings = map[string]host.Binding{
 	"perf_hooks":  perfhooks.Binding,
 	"process":     process.Binding,
 	"timers":      timers.Binding,
+	"http":        http.Binding,
 	"intl":        intl.Binding,
 	"buffer":      buffer.Binding,
 	"path":        path.Binding,

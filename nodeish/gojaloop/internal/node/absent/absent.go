@@ -3,9 +3,7 @@
 package absent
 
 import (
-	"net/http"
 	"net/netip"
-	"strconv"
 
 	"github.com/dop251/goja"
 
@@ -31,15 +29,6 @@ func Binding(h *host.Host) host.Members {
 				return h.VM.ToValue(4)
 			}
 			return h.VM.ToValue(6)
-		},
-		"statusTexts": func(host.Args) goja.Value {
-			texts := h.VM.NewObject()
-			for status := 100; status < 600; status++ {
-				if text := http.StatusText(status); text != "" {
-					h.Throw(texts.Set(strconv.Itoa(status), text))
-				}
-			}
-			return texts
 		},
 	}
 }

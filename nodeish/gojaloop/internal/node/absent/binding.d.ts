@@ -3,4 +3,3 @@ export function requireNetwork(): void;
 /** Throws ERR_ACCESS_DENIED unless child processes are granted. */
 export function requireChildProcesses(): void;
 export function ipVersion(text: string): 0 | 4 | 6;
-export function statusTexts(): Record<number, string>;

@@ -22,5 +22,4 @@ module.exports = {
   lackChildProcesses: lacking(binding.requireChildProcesses),
   lackOther: lacking(() => {}),
   ipVersion: binding.ipVersion,
-  statusTexts: binding.statusTexts,
 };

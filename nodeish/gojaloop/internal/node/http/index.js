@@ -1,14 +1,30 @@
-// The module http, which has its constants and makes no connection.
-const { lackNetwork, lackOther, statusTexts } = require('../absent/index.js');
+// node:http. The server and the client each load only if a script uses them.
+const { lazily } = require('../bootstrap/lazily.js');
+const { checkInteger } = require('../errors/checks.js');
+const { lack } = require('../errors/index.js');
+const { validateHeaderName, validateHeaderValue } = require('./fields.js');
+const { maxHeaderSize } = require('./parser.js');
+const { METHODS, STATUS_CODES } = require('./status.js');
 
-const http = {
-  METHODS: ('ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL MOVE NOTIFY OPTIONS PATCH POST ' +
-    'PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH SOURCE SUBSCRIBE TRACE UNBIND UNLINK UNLOCK UNSUBSCRIBE').split(' '),
-  // Node words a few otherwise than Go.
-  STATUS_CODES: {
-    ...statusTexts(), 413: 'Payload Too Large', 414: 'URI Too Long', 416: 'Range Not Satisfiable', 418: "I'm a Teapot", 509: 'Bandwidth Limit Exceeded',
-  },
-};
-lackOther(http, 'http', 'IncomingMessage OutgoingMessage ServerResponse setGlobalProxyFromEnv setMaxIdleHTTPParsers validateHeaderName validateHeaderValue');
+/** @type {(options?: import('./types.js').ServerOptions | Function, listener?: Function) => import('./types.js').Server} */
+function createServer(options, listener) {
+  return new (require('./server.js').Server)(options, listener);
+}
 
-module.exports = lackNetwork(http, 'http', 'Agent ClientRequest Server createServer get request');
+/**
+ * Parsers are not pooled, so every limit is kept.
+ * @param {unknown} most
+ */
+function setMaxIdleHTTPParsers(most) {
+  checkInteger(most, 'max', 1);
+}
+
+const http = lazily({ METHODS, STATUS_CODES, maxHeaderSize, createServer, validateHeaderName, validateHeaderValue, setMaxIdleHTTPParsers }, {
+  IncomingMessage: () => require('./incoming.js').IncomingMessage,
+  OutgoingMessage: () => require('./outgoing.js').OutgoingMessage,
+  ServerResponse: () => require('./response.js').ServerResponse,
+  Server: () => require('./server.js').Server,
+  _connectionListener: () => require('./server.js').connectionListener,
+});
+
+module.exports = lack(http, 'http', ['setGlobalProxyFromEnv']);

@@ -1,4 +1,5 @@
 // The shapes of the messages. They are plain functions at run time, so that ServerResponse.call(this) works.
+import { EventEmitter } from '../events/emitter.js';
 import { Callback, Duplex, Readable, Stream } from '../stream/types.js';
 
 /** A net.Socket, or any other Duplex. */
@@ -7,6 +8,7 @@ export type Socket = Duplex & {
   parser?: import('./parser.js').Parser | null;
   server?: unknown;
   connecting?: boolean;
+  _hadError?: boolean;
   timeout?: number;
   setTimeout?(milliseconds: number, callback?: () => void): unknown;
   setNoDelay?(on?: boolean): unknown;
@@ -99,8 +101,9 @@ export class OutgoingMessage extends Stream {
   _closed: boolean;
   _errored: unknown;
   _needDrain: boolean;
+  /** end has been called, and its last write has not completed. */
+  _finishing?: boolean;
   _corked: number;
-  _corkedChunks: Output[] | null;
   _highWaterMark: number;
   _rejectsBody: boolean;
   _contentLength: number | null;
@@ -156,4 +159,57 @@ export class ServerResponse extends OutgoingMessage {
   writeEarlyHints(hints: Record<string, unknown>, callback?: Callback): void;
   writeHead(status: number, reason?: string | HeaderList, headers?: HeaderList): this;
   writeHeader: ServerResponse['writeHead'];
+}
+
+export interface ServerOptions {
+  IncomingMessage?: typeof IncomingMessage;
+  ServerResponse?: typeof ServerResponse;
+  maxHeaderSize?: number;
+  requestTimeout?: number;
+  headersTimeout?: number;
+  keepAliveTimeout?: number;
+  keepAliveTimeoutBuffer?: number;
+  connectionsCheckingInterval?: number;
+  insecureHTTPParser?: boolean;
+  requireHostHeader?: boolean;
+  joinDuplicateHeaders?: boolean;
+  rejectNonStandardBodyWrites?: boolean;
+  optimizeEmptyRequests?: boolean;
+  shouldUpgradeCallback?(request: IncomingMessage): unknown;
+  uniqueHeaders?: unknown;
+  noDelay?: boolean;
+  keepAlive?: boolean;
+  keepAliveInitialDelay?: number;
+  highWaterMark?: number;
+}
+
+/** It has the members of net.Server too. */
+export class Server extends EventEmitter {
+  constructor(options?: ServerOptions | Function | null, listener?: Function);
+  maxHeaderSize: number | undefined;
+  requestTimeout: number;
+  headersTimeout: number;
+  keepAliveTimeout: number;
+  keepAliveTimeoutBuffer: number;
+  connectionsCheckingInterval: number;
+  requireHostHeader: boolean;
+  joinDuplicateHeaders: boolean | undefined;
+  rejectNonStandardBodyWrites: boolean;
+  httpAllowHalfOpen: boolean;
+  timeout: number;
+  maxHeadersCount: number | null;
+  maxRequestsPerSocket: number | null;
+  _settings: {
+    IncomingMessage: typeof IncomingMessage;
+    ServerResponse: typeof ServerResponse;
+    uniqueHeaders: Set<string> | null;
+    optimizeEmptyRequests: boolean;
+    connections: Set<import('./connection.js').Connection>;
+    sweeper: unknown;
+  };
+  shouldUpgradeCallback(request: IncomingMessage): unknown;
+  close(callback?: Callback): this;
+  closeAllConnections(): void;
+  closeIdleConnections(): void;
+  setTimeout(milliseconds: number, callback?: () => void): this;
 }

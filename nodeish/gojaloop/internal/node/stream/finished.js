@@ -79,7 +79,7 @@ function watch(stream, options, report) {
     (!readable && (!awaitsClose || isReadable(stream)) && (finished || isWritable(stream) === false) && !writing?.pendingcb) ||
     (!writable && (!awaitsClose || isWritable(stream)) && (ended || isReadable(stream) === false)) ||
     (reading && stream.req && stream.aborted);
-  if (writing?.closed || reading?.closed) nextTick(onClose);
+  if (writing?.closed || reading?.closed || (!state && stream.closed === true)) nextTick(onClose);
   else if (writing?.errorEmitted || reading?.errorEmitted ? !awaitsClose : nothingLeft()) {
     nextTick(() => (recordedError() ? report(recordedError()) : report()));
   }

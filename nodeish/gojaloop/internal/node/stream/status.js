@@ -103,6 +103,7 @@ const isDisturbed = (value) => Boolean(webStatusOf(value)?.disturbed ?? (Object(
 function tearDown(stream, error) {
   if (isDestroyed(stream)) return;
   if (!error && (isReadable(stream) || isWritable(stream))) error = abortError();
+  if (stream._dumped !== undefined && !stream.req) stream.socket = null; // a server's request leaves its socket to the response
   if (isRequest(stream)) stream.abort?.();
   else if (stream.req && isRequest(stream.req)) stream.req.abort?.();
   else if (typeof stream.destroy === 'function') stream.destroy(error);

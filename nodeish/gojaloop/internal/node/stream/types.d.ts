@@ -139,6 +139,7 @@ export type Foreign = EventEmitter & Partial<Omit<Duplex, keyof EventEmitter | C
   socket?: unknown;
   aborted?: boolean;
   _isStdio?: boolean;
+  _dumped?: boolean;
   setHeader?: unknown;
   abort?(): void;
   close?(): void;

@@ -1,0 +1,190 @@
+// IncomingMessage: a request that a server gets, or a response that a client gets.
+const { Readable } = require('../stream/readable.js');
+const { define, derive, nextTick } = require('../stream/support.js');
+
+/** @typedef {import('./types.js').IncomingMessage} Instance */
+/** @typedef {import('./types.js').ReceivedHeaders} ReceivedHeaders */
+
+/** Of these fields only the first counts. */
+const singular = new Set(('age authorization content-length content-type etag expires from host if-modified-since if-unmodified-since ' +
+  'last-modified location max-forwards proxy-authorization referer retry-after server user-agent').split(' '));
+
+const IncomingMessage = /** @type {typeof import('./types.js').IncomingMessage} */ (derive(
+  /** @type {(this: Instance, socket: Instance['socket']) => void} */
+  function IncomingMessage(socket) {
+    Reflect.apply(Readable, this, [socket ? { highWaterMark: socket.readableHighWaterMark } : undefined]);
+    this._readableState.readingMore = true; // no reading ahead until someone reads
+    this.socket = this.client = socket;
+    this.complete = false;
+    this.rawHeaders = [];
+    this.rawTrailers = [];
+  },
+  Readable,
+));
+
+/** @type {(message: Instance, raw: string[]) => ReceivedHeaders} */
+function joined(message, raw) {
+  /** @type {ReceivedHeaders} */
+  const fields = {};
+  for (let i = 0; i < raw.length; i += 2) message._addHeaderLine(raw[i], raw[i + 1], fields);
+  return fields;
+}
+
+/** @type {(message: Instance, raw: string[]) => Record<string, string[]>} */
+function distinct(_message, raw) {
+  const fields = Object.create(null);
+  for (let i = 0; i < raw.length; i += 2) (fields[raw[i].toLowerCase()] ??= []).push(raw[i + 1]);
+  return fields;
+}
+
+/**
+ * Adds a property that is made from a raw list at its first use, and returns the key under which it is kept.
+ * @param {string} name
+ * @param {'rawHeaders' | 'rawTrailers'} source
+ * @param {(message: Instance, raw: string[]) => object} make
+ */
+function addView(name, source, make) {
+  const key = Symbol(name);
+  Object.defineProperty(IncomingMessage.prototype, name, {
+    get() { return this[key] ??= make(this, this[source] ?? []); },
+    set(value) { this[key] = value; },
+    configurable: true,
+  });
+  return key;
+}
+
+addView('headers', 'rawHeaders', joined);
+addView('headersDistinct', 'rawHeaders', distinct);
+const trailerViews = [addView('trailers', 'rawTrailers', joined), addView('trailersDistinct', 'rawTrailers', distinct)];
+
+/** @type {(message: Instance, error: unknown, done: import('../stream/types.js').Callback) => void} */
+const conclude = (message, error, done) => done(message.listenerCount('error') > 0 ? error : null);
+
+define(IncomingMessage.prototype, {
+  // The initial values are here, so that a message pays only for those that change.
+  httpVersionMajor: null,
+  httpVersionMinor: null,
+  httpVersion: null,
+  aborted: false,
+  upgrade: null,
+  joinDuplicateHeaders: false,
+  url: '',
+  method: null,
+  statusCode: null,
+  statusMessage: null,
+  _consuming: false,
+  _dumped: false,
+
+  get connection() { return /** @type {Instance} */ (this).socket; },
+  set connection(socket) { this.socket = socket; },
+
+  setTimeout(milliseconds, callback) {
+    if (callback) this.on('timeout', callback);
+    this.socket.setTimeout?.(milliseconds);
+    return this;
+  },
+
+  _read() {
+    if (!this._consuming) {
+      this._readableState.readingMore = false;
+      this._consuming = true;
+    }
+    if (!this.complete && this.socket?.readable) this.socket.resume();
+  },
+
+  _destroy(error, done) {
+    if (!this.readableEnded || !this.complete) {
+      this.aborted = true;
+      this.emit('aborted');
+    }
+    const { socket } = this;
+    if (!this.aborted || !socket || socket.destroyed || typeof socket.destroy !== 'function') {
+      nextTick(conclude, this, error, done);
+      return;
+    }
+    socket.destroy(error);
+    const stop = require('../stream/finished.js').finished(socket, (/** @type {unknown} */ failure) => {
+      stop();
+      nextTick(conclude, this, (Object(failure).code !== 'ERR_STREAM_PREMATURE_CLOSE' && failure) || error, done);
+    });
+  },
+
+  _addHeaderLine(name, value, into) {
+    const key = name.toLowerCase();
+    const before = into[key];
+    if (key === 'set-cookie') {
+      if (Array.isArray(before)) before.push(value);
+      else into[key] = [value];
+    } else if (typeof before !== 'string') {
+      into[key] = value;
+    } else if (this.joinDuplicateHeaders || !singular.has(key)) {
+      into[key] = before + (key === 'cookie' ? '; ' : ', ') + value;
+    }
+  },
+
+  _dump() {
+    if (this._dumped) return;
+    this._dumped = true;
+    this.removeAllListeners('data');
+    this.resume();
+  },
+});
+
+/**
+ * @param {Instance} message
+ * @param {import('./binding').Head} head
+ * @param {number | null} [maxHeadersCount] 0 for no limit
+ * @param {boolean} [joinDuplicateHeaders]
+ */
+function takeHead(message, head, maxHeadersCount, joinDuplicateHeaders) {
+  const { rawHeaders, versionMinor } = head;
+  const most = 2 * Math.trunc(maxHeadersCount ?? 1000);
+  if (most > 0 && rawHeaders.length > most) rawHeaders.length = most;
+  message.rawHeaders = rawHeaders;
+  message.httpVersionMajor = 1;
+  message.httpVersionMinor = versionMinor;
+  message.httpVersion = versionMinor === 1 ? '1.1' : '1.0';
+  message.upgrade = head.upgrade;
+  if (joinDuplicateHeaders) message.joinDuplicateHeaders = true;
+  if (head.url === undefined) {
+    message.statusCode = head.statusCode ?? null;
+    message.statusMessage = head.statusMessage ?? null;
+  } else {
+    message.method = head.method ?? null;
+    message.url = head.url;
+  }
+}
+
+/**
+ * Whether nothing listens to a message, and it has nothing to tell.
+ * @param {Instance} message
+ */
+function isUntouched(message) {
+  const state = message._readableState;
+  return message._eventsCount === 0 && state.flowing === null && state.length === 0 && !message._consuming && !state.destroyed;
+}
+
+/**
+ * @param {Instance} message
+ * @param {string[]} [rawTrailers]
+ */
+function endMessage(message, rawTrailers) {
+  message.complete = true;
+  if (rawTrailers !== undefined && rawTrailers.length > 0) {
+    message.rawTrailers = rawTrailers;
+    for (const key of trailerViews) Reflect.deleteProperty(message, key);
+  }
+  if (isUntouched(message)) message._readableState.ended = true;
+  else message.push(null);
+}
+
+/**
+ * Leaves a complete, untouched message as reading it to its end would, which takes five ticks.
+ * @param {Instance} message
+ */
+function retire(message) {
+  const state = message._readableState;
+  message._dumped = state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
+}
+
+module.exports = { IncomingMessage, takeHead, endMessage, isUntouched, retire };

@@ -1,0 +1,213 @@
+'use strict';
+const assert = require('node:assert');
+const { once } = require('node:events');
+const http = require('node:http');
+const net = require('node:net');
+const { Duplex, finished } = require('node:stream');
+const { test, onNode } = require('../../../../testdata/harness.js');
+
+const head = (line, ...fields) => `${line} HTTP/1.1\r\n${['Host: a', ...fields].join('\r\n')}\r\n\r\n`;
+const last = (line, ...fields) => head(line, ...fields, 'Connection: close');
+const refusal = (status) => `HTTP/1.1 ${status} ${http.STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`;
+const turn = () => new Promise((resolve) => { setImmediate(resolve); });
+
+async function connect(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return net.connect(server.address().port, '127.0.0.1').setEncoding('latin1');
+}
+
+// Returns all that arrives until the connection closes, without the dates.
+async function collect(socket) {
+  let text = '';
+  socket.on('data', (chunk) => { text += chunk; });
+  await once(socket, 'close');
+  return text.replace(/Date: .*GMT\r\n/g, '');
+}
+
+async function talk(server, request) {
+  const socket = await connect(server);
+  socket.write(request, 'latin1');
+  const text = await collect(socket);
+  await once(server.close(), 'close');
+  return text;
+}
+
+// Gives server a connection in memory, whose peer takes output only once flow has been called.
+function stalled(server) {
+  let flowing = false;
+  let held = null;
+  const socket = new Duplex({
+    read() {},
+    write(_chunk, _encoding, done) {
+      if (flowing) done();
+      else held = done;
+    },
+  });
+  server.emit('connection', socket);
+  return Object.assign(socket, { flow() { flowing = true; held?.(); } });
+}
+
+test('a request has its line, its fields, its body and its trailers', async () => {
+  let seen;
+  const server = http.createServer((req, res) => {
+    let body = '';
+    req.on('data', (chunk) => { body += chunk; }).on('end', () => {
+      seen = [req.method, req.url, req.httpVersion, { ...req.headers }, req.headersDistinct.age, body, { ...req.trailers }, req.complete];
+      res.end();
+    });
+  });
+  const fields = ['Age: 1', 'AGE: 2', 'Cookie: a', 'Cookie: b', 'X: \xe9', 'x: 2', 'Set-Cookie: c', 'Transfer-Encoding: chunked'];
+  await talk(server, `${last('POST /p?q', ...fields)}2\r\nab\r\n1\r\nc\r\n0\r\nSum: 3\r\n\r\n`);
+  const headers = { 'host': 'a', 'age': '1', 'cookie': 'a; b', 'x': '\xe9, 2', 'set-cookie': ['c'], 'transfer-encoding': 'chunked', 'connection': 'close' };
+  assert.deepStrictEqual(seen, ['POST', '/p?q', '1.1', headers, ['1', '2'], 'abc', { sum: '3' }, true]);
+});
+
+test('a body is framed by length, by chunks, by closing or not at all', async () => {
+  const server = http.createServer((req, res) => {
+    if (req.url === '/none') res.statusCode = 204;
+    if (req.url === '/parts') {
+      res.write('\xe9');
+      res.write(Buffer.from('bc'));
+      res.write('');
+      res.addTrailers({ Sum: 4 });
+    }
+    res.end('d');
+  });
+  const text = await talk(server, `${head('GET /')}${head('HEAD /')}${head('GET /none')}${head('GET /parts')}GET /parts HTTP/1.0\r\n\r\n`);
+  const kept = 'Connection: keep-alive\r\nKeep-Alive: timeout=5\r\n';
+  assert.deepStrictEqual(text.split('HTTP/1.1 ').slice(1), [
+    `200 OK\r\n${kept}Content-Length: 1\r\n\r\nd`,
+    `200 OK\r\n${kept}\r\n`,
+    `204 No Content\r\n${kept}\r\n`,
+    `200 OK\r\n${kept}Transfer-Encoding: chunked\r\n\r\n2\r\n\xc3\xa9\r\n2\r\nbc\r\n1\r\nd\r\n0\r\nSum: 4\r\n\r\n`,
+    '200 OK\r\nConnection: close\r\n\r\n\xc3\xa9bcd',
+  ]);
+});
+
+test('responses keep the order of their requests', async () => {
+  const waiting = [];
+  const server = http.createServer((req, res) => {
+    if (waiting.unshift(res) === 3) for (const each of waiting) each.end(`<${each.req.url}>`);
+  });
+  const text = await talk(server, head('GET /1') + head('GET /2') + last('GET /3'));
+  assert.deepStrictEqual(text.match(/<.*?>/g), ['</1>', '</2>', '</3>']);
+});
+
+test('no part of a head can break its line', () => {
+  const res = new http.ServerResponse({ method: 'GET', httpVersionMajor: 1, httpVersionMinor: 1 });
+  assert.throws(() => res.setHeader('a b', '1'), { code: 'ERR_INVALID_HTTP_TOKEN' });
+  assert.throws(() => res.setHeader('a', undefined), { code: 'ERR_HTTP_INVALID_HEADER_VALUE' });
+  assert.throws(() => res.writeHead(99), { code: 'ERR_HTTP_INVALID_STATUS_CODE' });
+  for (const bad of ['1\r\nb: 2', '\u010a', '\0']) {
+    assert.throws(() => res.setHeader('a', ['1', bad]), { code: 'ERR_INVALID_CHAR' });
+    assert.throws(() => res.writeHead(200, 'OK', { a: bad }), { code: 'ERR_INVALID_CHAR' });
+    assert.throws(() => res.writeHead(200, bad), { code: 'ERR_INVALID_CHAR' });
+    assert.throws(() => res.addTrailers({ a: bad }), { code: 'ERR_INVALID_CHAR' });
+  }
+  res.setHeader('A', '1').appendHeader('a', '2').writeHead(200, 'OK', { B: 3 });
+  assert.deepStrictEqual({ ...res.getHeaders() }, { a: ['1', '2'], b: 3 });
+  assert.throws(() => res.removeHeader('a'), { code: 'ERR_HTTP_HEADERS_SENT' });
+});
+
+test('a malformed request is refused', async () => {
+  const cases = [
+    [400, head('WHAT /')],
+    [400, head('POST /', 'Content-Length: 1', 'Transfer-Encoding: chunked')],
+    [400, head('POST /', 'Content-Length: 1', 'Content-Length: 1')],
+    [400, head('GET /', 'A : 1')],
+    [431, head('GET /', `A: ${'a'.repeat(300)}`)],
+  ];
+  if (!onNode) cases.push([400, head('GET /', 'Host: b')], [400, head('POST /', 'Transfer-Encoding: gzip, chunked')]);
+  for (const [status, request] of cases) assert.strictEqual(await talk(http.createServer({ maxHeaderSize: 200 }, assert.fail), request), refusal(status));
+  assert.match(await talk(http.createServer(assert.fail), 'GET / HTTP/1.1\r\n\r\n'), /^HTTP\/1.1 400 /);
+  const server = http.createServer(assert.fail).on('clientError', (error, socket) => socket.end(error.code));
+  assert.strictEqual(await talk(server, '\x16\x03'), 'HPE_INVALID_METHOD');
+});
+
+test('Expect is answered', async () => {
+  const server = http.createServer((req, res) => req.pipe(res));
+  const text = await talk(server, `${head('PUT /', 'Expect: 100-continue', 'Content-Length: 1')}a${last('GET /', 'Expect: more')}`);
+  assert.deepStrictEqual(text.match(/(?<=HTTP\/1.1 )\d+/g), ['100', '200', '417']);
+});
+
+test('upgrade and connect take the socket, with what has followed the head', async () => {
+  for (const [event, request] of [['upgrade', head('GET /', 'Connection: upgrade', 'Upgrade: x')], ['connect', head('CONNECT a:1')]]) {
+    const server = http.createServer(assert.fail).on(event, (_req, socket, rest) => socket.end(rest));
+    assert.strictEqual(await talk(server, `${request}\0raw`), '\0raw');
+  }
+  assert.match(await talk(http.createServer((_req, res) => res.end()), head('GET /', 'Connection: upgrade, close', 'Upgrade: x')), /^HTTP\/1.1 200 /);
+});
+
+test('a slow head, a slow body and an idle connection time out', async () => {
+  const connectionsCheckingInterval = 5;
+  assert.strictEqual(await talk(http.createServer({ headersTimeout: 20, connectionsCheckingInterval }), ''), refusal(408));
+  const patient = http.createServer({ requestTimeout: 300, connectionsCheckingInterval }, () => {});
+  assert.strictEqual(await talk(patient, head('PUT /', 'Content-Length: 1')), refusal(408));
+  assert.match(await talk(http.createServer({ keepAliveTimeout: 1, keepAliveTimeoutBuffer: 0 }, (_req, res) => res.end('a')), head('GET /')), /\r\na$/);
+});
+
+test('closeIdleConnections spares a request in progress', async () => {
+  const server = http.createServer({ keepAliveTimeout: 0 });
+  const socket = await connect(server);
+  socket.write(head('GET /'));
+  const [, res] = await once(server, 'request');
+  await turn();
+  server.closeIdleConnections();
+  await once(res.end('a'), 'close');
+  server.close();
+  assert.match(await collect(socket), /\r\na$/);
+});
+
+test('a client that leaves aborts its request', async () => {
+  const server = http.createServer();
+  const socket = await connect(server);
+  socket.write(head('PUT /', 'Content-Length: 1'));
+  const [req, res] = await once(server, 'request');
+  socket.destroy();
+  const [[error]] = await Promise.all([once(req, 'error'), once(res, 'close')]);
+  assert.deepStrictEqual([error.code, req.aborted, req.complete, res.destroyed], ['ECONNRESET', true, false, true]);
+  await new Promise((resolve) => { finished(res, resolve); });
+  server.close();
+});
+
+test('a framework may swap the prototypes and wrap writeHead', async () => {
+  const request = Object.create(http.IncomingMessage.prototype, { host: { get() { return this.headers.host; } } });
+  const response = Object.assign(Object.create(http.ServerResponse.prototype), {
+    writeHead(status) { return http.ServerResponse.prototype.writeHead.call(this.setHeader('X', 1), status); },
+  });
+  const server = http.createServer((req, res) => Object.setPrototypeOf(res, response).end(Object.setPrototypeOf(req, request).host));
+  assert.strictEqual(await talk(server, last('GET /')), 'HTTP/1.1 200 OK\r\nX: 1\r\nConnection: close\r\nContent-Length: 1\r\n\r\na');
+});
+
+test('a body that is not read holds the socket back', async () => {
+  const server = http.createServer();
+  const socket = stalled(server);
+  const part = Buffer.alloc(socket.readableHighWaterMark);
+  socket.push(head('PUT /', `Content-Length: ${10 * part.length}`));
+  for (let i = 0; i < 10; i++) socket.push(part);
+  const [req] = await once(server, 'request');
+  await turn();
+  assert.ok(req.readableLength <= 2 * part.length);
+  await once(req.resume(), 'end');
+  socket.destroy();
+});
+
+if (!onNode) {
+  test('a client that takes no responses gets no more of them made', async () => {
+    for (const [body, most] of [[Buffer.alloc(100_000), 1], ['', 128]]) {
+      let served = 0;
+      const server = http.createServer((_req, res) => {
+        res.end(body);
+        if (++served === 300) server.emit('served');
+      });
+      const socket = stalled(server);
+      socket.push(head('GET /').repeat(300));
+      await turn();
+      assert.ok(served > 0 && served <= most, `${served} were served`);
+      const all = once(server, 'served');
+      socket.flow();
+      await all;
+      socket.destroy();
+    }
+  });
+}
