@@ -76,6 +76,7 @@ class Connection {
   constructor(server, socket) {
     this.server = server;
     this.socket = socket;
+    /** @type {Parser} */
     this.parser = new Parser(this, server.maxHeaderSize);
     /**
      * Those whose responses have not finished, the oldest first.

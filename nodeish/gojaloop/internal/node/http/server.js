@@ -102,7 +102,7 @@ function answerRejection(response) {
 
 /**
  * @param {object} parent the prototype of net.Server or tls.Server
- * @returns {Partial<Instance> & ThisType<Instance>}
+ * @returns {Partial<Instance> & Record<symbol, Function> & ThisType<Instance>}
  */
 function serverMethods(parent) {
   const rejection = Symbol.for('nodejs.rejection');
