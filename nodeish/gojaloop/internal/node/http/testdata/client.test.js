@@ -34,9 +34,10 @@ const silence = () => {};
 // Resolves when the request has closed and its socket is back with the agent.
 async function bodyOf(request) {
   const over = closed(request);
-  const [response] = await once(request, 'response');
   let text = '';
-  await once(response.on('data', (chunk) => { text += chunk; }), 'end');
+  await new Promise((resolve, reject) => {
+    request.on('error', reject).on('response', (response) => response.on('data', (chunk) => { text += chunk; }).on('error', reject).on('end', resolve));
+  });
   await over;
   return text;
 }
