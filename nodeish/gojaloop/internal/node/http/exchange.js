@@ -164,7 +164,9 @@ class Exchange {
   /** @param {Bytes} chunk */
   onData(chunk) {
     if (!this.parser) return;
+    const { running } = this.parser;
     const used = this.parser.execute(chunk);
+    if (running) return; // a stream in memory has answered from inside a listener, and the outer call parses that
     const response = this.request.res;
     if (typeof used !== 'number') {
       this.stopParsing();

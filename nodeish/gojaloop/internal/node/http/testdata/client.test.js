@@ -128,13 +128,12 @@ for (const [event, method, head] of [
 }
 
 served('destroy, abort and a signal end a request', silence, async (target) => {
-  assert.deepStrictEqual(await eventsOf(http.get(target).destroy()), ['ECONNRESET']);
-  assert.deepStrictEqual(await eventsOf(http.get({ ...target, signal: AbortSignal.abort() })), ['ABORT_ERR']);
+  assert.deepStrictEqual(await eventsOf(http.get({ ...target, agent: false }).destroy()), ['ECONNRESET']);
+  assert.deepStrictEqual(await eventsOf(http.get({ ...target, agent: false, signal: AbortSignal.abort() })), ['ABORT_ERR']);
   const aborted = http.get({ ...target, agent: false });
   assert.deepStrictEqual(await eventsOf(aborted.on('finish', () => aborted.abort())), ['socket', 'abort', 'ECONNRESET']);
   const controller = new AbortController();
-  assert.deepStrictEqual(await eventsOf(http.get({ ...target, signal: controller.signal }).on('finish', () => controller.abort())), ['socket', 'ABORT_ERR']);
-  http.globalAgent.destroy();
+  assert.deepStrictEqual(await eventsOf(http.get({ ...target, agent: false, signal: controller.signal }).on('finish', () => controller.abort())), ['socket', 'ABORT_ERR']);
 });
 
 served('a timeout only tells', silence, async (target) => {
