@@ -114,7 +114,7 @@ func TestFlagsNarrowWhatIsGranted(t *testing.T) {
 			read: () => require('fs').readdirSync('data'),
 			write: () => require('fs').writeFileSync('data/a', ''),
 			net: () => require('net').createServer(),
-			child: () => require('child_process').spawn(),
+			child: () => require('child_process').spawnSync('./no-such-program'),
 			env: () => process.env.JSRUN_SECRET ?? require('os').hostname(),
 			signals: () => process.kill(process.pid, 0),
 		};

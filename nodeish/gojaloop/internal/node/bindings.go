@@ -5,6 +5,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/buffer"
+	childprocess "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/child_process"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/crypto"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/dns"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
@@ -24,6 +25,8 @@ import (
 
 // bindings holds the Go half of each folder that has one.
 var bindings = map[string]host.Binding{
+	"child_process": childprocess.Binding,
+
 	"language":    language.Binding,
 	"util":        util.Binding,
 	"async_hooks": asynchooks.Binding,

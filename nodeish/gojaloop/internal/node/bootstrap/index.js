@@ -8,6 +8,7 @@ globalThis.global = globalThis;
 for (const [name, value] of Object.entries({ process, require: globalRequire })) {
   Object.defineProperty(globalThis, name, { value, writable: true, configurable: true, enumerable: false });
 }
+if (require('../process/binding').isForked()) require('../child_process/parent.js').connect();
 
 module.exports = {
   ...hooks,

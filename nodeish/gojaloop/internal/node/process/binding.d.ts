@@ -2,6 +2,8 @@ type Failure = Error & { code?: string, errno?: number };
 
 export function args(): string[];
 /** Returns entries such as "NAME=value". */
+/** Whether a parent has given this process a channel, and the host lets scripts use it. */
+export function isForked(): boolean;
 export function environment(): string[];
 export function identity(): [platform: string, arch: string, pid: number];
 export function ppid(): number;

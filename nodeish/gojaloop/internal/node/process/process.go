@@ -7,6 +7,8 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -54,6 +56,10 @@ func facts(h *host.Host) host.Members {
 	return host.Members{
 		"args":        func(host.Args) goja.Value { return h.Strings(h.Args) },
 		"environment": func(host.Args) goja.Value { return h.Strings(h.Env) },
+		"isForked": func(host.Args) goja.Value {
+			namesChannel := func(entry string) bool { return strings.HasPrefix(entry, "NODE_CHANNEL_FD=") }
+			return h.VM.ToValue(h.Grants.ChildProcesses && slices.ContainsFunc(h.Env, namesChannel))
+		},
 		"identity": func(host.Args) goja.Value {
 			return h.VM.NewArray(nodeName(runtime.GOOS), nodeName(runtime.GOARCH), os.Getpid())
 		},
