@@ -1,0 +1,43 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
+)
+
+// In a test, process.execPath is the test's own program. With this variable it acts as jsrun.
+const actAsJsrun = "JSRUN_TEST_CHILD"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(actAsJsrun) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+func TestFork(t *testing.T) {
+	t.Chdir(uvtest.TempDir(t))
+	t.Setenv(actAsJsrun, "1")
+	require.NoError(t, os.WriteFile("child.js", []byte(`
+		process.once('message', (n) => process.send([n + 1, process.argv[2], process.connected, 'NODE_CHANNEL_FD' in process.env]));
+		process.on('disconnect', () => { process.exitCode = process.connected ? 1 : 7 })`), 0o644))
+	require.NoError(t, os.WriteFile("quiet.js", []byte(`process.send('bye')`), 0o644))
+	const parent = `
+		const { fork } = require('child_process');
+		const child = fork('child.js', ['arg']);
+		child.send(1);
+		child.on('message', (message) => { console.log(message); child.disconnect() });
+		child.on('close', (code) => {
+			console.log(code);
+			fork('quiet.js').on('message', console.log).on('close', console.log);
+		})`
+	var stdout, stderr strings.Builder
+	assert.Zero(t, run([]string{"jsrun", "-e", parent}, os.Stdin, &stdout, &stderr), stderr.String())
+	assert.Equal(t, "[ 2, 'arg', true, false ]\n7\nbye undefined\n0 null\n", stdout.String())
+}
