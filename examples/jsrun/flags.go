@@ -20,6 +20,7 @@ const usage = `usage: jsrun [FLAGS] [FILE | -e CODE | -p CODE | -] [ARGS...]
   -r, --require MODULE   require MODULE first; this and the next two may be repeated
   --import MODULE        import MODULE first
   --env-file FILE        add the variables in FILE to the environment
+  -v, --version          print process.version
 
 The script may touch everything. With any of these flags, it may touch only what they name:
   --permission           nothing but reading FILE and the files of --env-file
@@ -63,7 +64,7 @@ func parseFlags(args []string) (*options, error) {
 
 // isFlag lets a file's name start with a single dash.
 func isFlag(arg string) bool {
-	return strings.HasPrefix(arg, "--") || slices.Contains([]string{"-h", "-e", "-p", "-pe", "-r"}, arg)
+	return strings.HasPrefix(arg, "--") || slices.Contains([]string{"-h", "-v", "-e", "-p", "-pe", "-r"}, arg)
 }
 
 func (o *options) parse(flags *flag.FlagSet) error {
@@ -86,6 +87,12 @@ func (o *options) flagSet() *flag.FlagSet {
 		flags.Func(name, "", func(code string) error {
 			o.command.Source, o.hasSource = code, true
 			o.command.Print = o.command.Print || name == "pe"
+			return nil
+		})
+	}
+	for _, name := range []string{"v", "version"} {
+		flags.BoolFunc(name, "", func(string) error {
+			o.command.Source, o.command.Print, o.hasSource = "process.version", true, true
 			return nil
 		})
 	}

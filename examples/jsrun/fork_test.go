@@ -41,3 +41,22 @@ func TestFork(t *testing.T) {
 	assert.Zero(t, run([]string{"jsrun", "-e", parent}, os.Stdin, &stdout, &stderr), stderr.String())
 	assert.Equal(t, "[ 2, 'arg', true, false ]\n7\nbye undefined\n0 null\n", stdout.String())
 }
+
+func TestAChildOfJsrun(t *testing.T) {
+	t.Chdir(uvtest.TempDir(t))
+	t.Setenv(actAsJsrun, "1")
+	for name, parent := range map[string]string{
+		"tells its version": `console.log(String(execFileSync(execPath, ['-v'])).trim() === process.version)`,
+		"redirects its warnings": `
+			execFileSync(execPath, ['-e', 'process.emitWarning("careful")'], { env: { ...process.env, NODE_REDIRECT_WARNINGS: 'log' } });
+			console.log(fs.readFileSync('log', 'utf8').endsWith('Warning: careful\n'))`,
+		"opens a further pipe": `
+			const code = 'const pipe = new (require("net").Socket)({ fd: 3 }); pipe.write("true", () => pipe.destroy())';
+			spawn(execPath, ['-e', code], { stdio: ['ignore', 'ignore', 'inherit', 'pipe'] }).stdio[3].on('data', (data) => console.log(String(data)))`,
+	} {
+		const prelude = `const { execFileSync, spawn } = require('child_process'), fs = require('fs'), { execPath } = process;`
+		var stdout, stderr strings.Builder
+		assert.Zero(t, run([]string{"jsrun", "-e", prelude + parent}, os.Stdin, &stdout, &stderr), name)
+		assert.Equal(t, "true\n", stdout.String(), "%s: %s", name, &stderr)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"net/netip"
 	"strings"
+	"syscall"
 
 	"github.com/dop251/goja"
 
@@ -127,14 +128,24 @@ func (b *binding) opened(s uv.Stream, err error) goja.Value {
 
 // openFD takes only the descriptors that the script knows, never others of the host's.
 func (b *binding) openFD(a host.Args) goja.Value {
-	file, err := b.Files.Descriptor(int(a.Int(0, 0, math.MaxInt32)))
-	if err != nil {
-		return b.failure(uv.EBADF)
+	fd := int(a.Int(0, 0, math.MaxInt32))
+	if file, err := b.Files.Descriptor(fd); err == nil {
+		if file.Disk() == nil {
+			return b.failure(uv.EINVAL)
+		}
+		return b.openConn(file.Disk())
 	}
-	conn := file.Disk()
-	if conn == nil {
-		return b.failure(uv.EINVAL)
+	// A script that may start programs could reach what this process has inherited through them too.
+	if b.Grants.ChildProcesses {
+		if inherited, err := uv.InheritedDescriptor(fd); err == nil {
+			defer inherited.Close()
+			return b.openConn(inherited)
+		}
 	}
+	return b.failure(uv.EBADF)
+}
+
+func (b *binding) openConn(conn syscall.Conn) goja.Value {
 	if kind, _ := uv.KindOf(conn); kind != uv.KindPipe && kind != uv.KindTCP {
 		return b.failure(uv.EINVAL)
 	}

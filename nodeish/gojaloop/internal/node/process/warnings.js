@@ -37,7 +37,23 @@ function print(warning) {
   const code = 'code' in warning && warning.code ? `[${warning.code}] ` : '';
   const detail = 'detail' in warning && typeof warning.detail === 'string' ? `${warning.detail}\n` : '';
   const text = (traced && warning.stack) || Error.prototype.toString.call(warning);
-  require('./stdio.js').writeStderr(`(node:${binding.identity()[2]}) ${code}${text}\n${detail}`);
+  const report = `(node:${binding.identity()[2]}) ${code}${text}\n${detail}`;
+  if (!redirect(report)) require('./stdio.js').writeStderr(report);
+}
+
+/**
+ * Returns whether report has gone to the file that NODE_REDIRECT_WARNINGS names.
+ * @param {string} report
+ */
+function redirect(report) {
+  const file = require('./env.js').env.NODE_REDIRECT_WARNINGS;
+  if (!file) return false;
+  try {
+    Object(require('../fs/index.js')).appendFileSync(file, report);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 module.exports = { emitWarning, print };
