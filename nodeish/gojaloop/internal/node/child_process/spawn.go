@@ -106,6 +106,7 @@ func (b *binding) endChildren() {
 }
 
 func (c *child) end() {
+	defer func() { _ = c.system.Release() }()
 	kill := func() { _ = c.system.Kill() } // the child may have ended just now
 	// Many programs take a second signal as the order to skip their cleaning up.
 	if !c.askedToEnd && c.system.Signal(syscall.SIGTERM) != nil {
@@ -114,7 +115,6 @@ func (c *child) end() {
 	gone := make(chan struct{})
 	go func() {
 		_, _ = c.system.Wait() // package uv may be first to collect the status
-		_ = c.system.Release()
 		close(gone)
 	}()
 	// The second wait has a limit too, for a child that we have no right to kill.
