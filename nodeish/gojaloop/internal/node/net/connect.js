@@ -82,12 +82,13 @@ class Dialer {
       nextTick(() => this.dial([{ address: host, family }]));
       return;
     }
-    const anyFamily = options.family !== 4 && options.family !== 6;
+    const wanted = /^IPv[46]$/.test(`${options.family}`) ? Number(`${options.family}`.at(-1)) : options.family;
+    const anyFamily = wanted !== 4 && wanted !== 6;
     const all = anyFamily && !options.localAddress && (options.autoSelectFamily ?? defaults.autoSelectFamily);
     const hints = options.hints || (anyFamily && process.platform !== 'win32' ? Object(require('../dns/index.js')).ADDRCONFIG : 0);
     socket._host = host;
     try {
-      (options.lookup ?? systemLookup)(host, { family: options.family, hints, ...all && { all } }, (error, found, foundFamily) => {
+      (options.lookup ?? systemLookup)(host, { family: wanted, hints, ...all && { all } }, (error, found, foundFamily) => {
         this.resolved(error, all && Array.isArray(found) ? found : [/** @type {Found} */ ({ address: found, family: foundFamily })]);
       });
     } catch (error) {

@@ -32,10 +32,10 @@ class Relay {
     this.target = null;
     /** @type {unknown} the pipe's own listener */
     this.listener = null;
-    const suspend = () => this.suspend();
-    for (const name of ['pause', 'newListener', 'removeListener']) source.on(name, suspend);
-    precede(source, 'setEncoding', suspend);
-    precede(source, 'unshift', suspend);
+    /** Hands the next chunk back to the script. */
+    this.suspend = () => { if (source._handle?.native) binding.relay(source._handle.native, null); };
+    precede(source, 'setEncoding', this.suspend);
+    precede(source, 'unshift', this.suspend);
   }
 
   /** @param {Socket} target to which the source has just been piped */
@@ -43,6 +43,9 @@ class Relay {
     this.stop();
     this.target = target;
     this.listener = this.source.listeners('data').at(-1);
+    for (const name of ['newListener', 'removeListener']) {
+      if (this.source.listenerCount(name, this.suspend) === 0) this.source.on(name, this.suspend);
+    }
     if (target._feeds === null) {
       const feeds = target._feeds = new Set();
       precede(target, 'cork', () => { for (const feed of feeds) feed.suspend(); });
@@ -60,10 +63,6 @@ class Relay {
     const unseen = source._events?.data === this.listener && source.push === plain.push && source.emit === plain.emit
       && target.write === plain.write && target._write === plain._write;
     if (direct && unseen) binding.relay(source._handle.native, target._handle.native);
-  }
-
-  suspend() {
-    if (this.source._handle?.native) binding.relay(this.source._handle.native, null);
   }
 
   stop() {

@@ -173,6 +173,7 @@ define(Socket.prototype, {
   },
 
   pause() {
+    this._relay?.suspend();
     if (this._onread !== null) {
       this._onread.paused = true;
       this._handle?.readStop();

@@ -147,10 +147,10 @@ function send(socket, pieces, done) {
  * @param {Socket} socket
  */
 function unsent(socket) {
-  const pieces = socket._pendingData ?? [];
+  const pieces = /** @type {string[]} */ (socket._pendingData ?? []);
   let count = 0;
   for (let i = 0; i < pieces.length; i += 2) count += Buffer.byteLength(pieces[i], pieces[i + 1] ? 'latin1' : 'utf8');
-  for (const { chunk, encoding } of socket._writableState.getBuffer()) count += Buffer.byteLength(chunk, encoding);
+  for (const { chunk, encoding } of socket._writableState.getBuffer()) count += Buffer.byteLength(/** @type {string} */ (chunk), encoding);
   return count;
 }
 
