@@ -113,13 +113,13 @@ func TestFlagsNarrowWhatIsGranted(t *testing.T) {
 		const powers = {
 			read: () => require('fs').readdirSync('data'),
 			write: () => require('fs').writeFileSync('data/a', ''),
-			net: () => require('net').createServer(),
+			net: () => require('events').once(require('net').createServer().listen(0, '127.0.0.1').unref(), 'listening'),
 			child: () => require('child_process').spawnSync('./no-such-program'),
 			env: () => process.env.JSRUN_SECRET ?? require('os').hostname(),
 			signals: () => process.kill(process.pid, 0),
 		};
-		const isGranted = (name) => { try { powers[name](); return true } catch (e) { return e.code !== 'ERR_ACCESS_DENIED' } };
-		console.log(Object.keys(powers).filter(isGranted).join(' '))`), 0o644))
+		const isGranted = async (name) => { try { await powers[name](); return true } catch (e) { return e.code !== 'ERR_ACCESS_DENIED' } };
+		Promise.all(Object.keys(powers).map(isGranted)).then((has) => console.log(Object.keys(powers).filter((_, i) => has[i]).join(' ')))`), 0o644))
 	for flags, granted := range map[string]string{
 		"":                     "read write net child env signals",
 		"--":                   "read write net child env signals",
