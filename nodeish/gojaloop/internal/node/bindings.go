@@ -8,6 +8,7 @@ import (
 	childprocess "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/child_process"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/crypto"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/dns"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fetch"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/http"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/intl"
@@ -42,6 +43,7 @@ var bindings = map[string]host.Binding{
 	"buffer":      buffer.Binding,
 	"path":        path.Binding,
 	"url":         url.Binding,
+	"fetch":       fetch.Binding,
 	"fs":          fs.Binding,
 	"zlib":        zlib.Binding,
 	"crypto":      crypto.Binding,

@@ -16,7 +16,6 @@ var globals = []struct {
 	}},
 	{"os/navigator.js", true, []string{"navigator"}},
 	{"os/navigator.js", false, []string{"Navigator"}},
-	{"absent/fetch.js", true, []string{"fetch"}},
 	{"worker_threads/index.js", false, []string{"MessagePort"}}, // packages name it as they load
 	{"console/global.js", false, []string{"console"}},
 
@@ -45,6 +44,13 @@ var globals = []struct {
 	{"webstreams/strategies.js", false, []string{"ByteLengthQueuingStrategy", "CountQueuingStrategy"}},
 	{"webstreams/text.js", false, []string{"TextEncoderStream", "TextDecoderStream"}},
 	{"webstreams/compression.js", false, []string{"CompressionStream", "DecompressionStream"}},
+
+	// Fetch.
+	{"fetch/index.js", true, []string{"fetch"}},
+	{"fetch/headers.js", false, []string{"Headers"}},
+	{"fetch/form_data.js", false, []string{"FormData"}},
+	{"fetch/request.js", false, []string{"Request"}},
+	{"fetch/response.js", false, []string{"Response"}},
 
 	// Cryptography and compression.
 	{"crypto/web.js", true, []string{"crypto"}},
