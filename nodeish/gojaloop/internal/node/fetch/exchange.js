@@ -76,7 +76,8 @@ class Exchange {
     const { url, method, body, headers } = request;
     this.#method = method;
     const outgoing = this.#outgoing = send(url.protocol, optionsOf(request));
-    outgoing.on('error', (/** @type {unknown} */ error) => this.#break(error));
+    // A server may reset the connection once it has answered in full.
+    outgoing.on('error', (/** @type {unknown} */ error) => this.#incoming?.complete || this.#break(error));
     outgoing.on('close', () => this.#incoming ?? this.#break(closedEarly()));
     outgoing.on('response', (/** @type {Incoming} */ incoming) => this.#receive(incoming));
     outgoing.on('finish', () => this.#incoming ?? this.#limit(silenceTimeout, 'UND_ERR_HEADERS_TIMEOUT', 'Headers Timeout Error'));

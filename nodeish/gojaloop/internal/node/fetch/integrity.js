@@ -1,5 +1,5 @@
 // Subresource Integrity, for a request's option integrity.
-const { createHash } = require('../crypto/index.js');
+const { hash } = require('../crypto/index.js');
 
 /** @param {string} digest in base64 or base64url */
 const plain = (digest) => digest.replaceAll('-', '+').replaceAll('_', '/').replaceAll('=', '');
@@ -14,7 +14,7 @@ function matches(bytes, metadata) {
   for (const algorithm of ['sha512', 'sha384', 'sha256']) {
     const listed = items.filter((item) => item.toLowerCase().startsWith(`${algorithm}-`));
     if (listed.length === 0) continue;
-    const actual = plain(`${createHash(algorithm).update(bytes).digest('base64')}`);
+    const actual = plain(`${hash(algorithm, bytes, 'base64')}`);
     return listed.some((item) => plain(item.slice(algorithm.length + 1).split('?', 1)[0]) === actual);
   }
   return true;
