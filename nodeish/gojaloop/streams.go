@@ -45,28 +45,28 @@ func FromDuplex(l *Loop, value goja.Value) stream.Duplex {
 }
 
 // openBridge calls a function of bridge/streams.js with the members that it may call in turn.
-func (l *Loop) openBridge(name string, readable, writable bool, members host.Members, args ...goja.Value) bridge {
+func (l *Loop) openBridge(name string, readable, writable bool, members host.Members, args ...goja.Value) scriptHalf {
 	calls := l.host.Bind(members)
 	must(calls.Set("readable", readable))
 	must(calls.Set("writable", writable))
 	half, _ := l.callBuiltin("bridge/streams.js", name, append([]goja.Value{calls}, args...)...).(*goja.Object)
-	return bridge{l, half}
+	return scriptHalf{l, half}
 }
 
-// A bridge is the JavaScript half of a stream. It has no members if the runtime had ended.
-type bridge struct {
+// A scriptHalf is the JavaScript half of a stream. It has no members if the runtime had ended.
+type scriptHalf struct {
 	l       *Loop
 	members *goja.Object
 }
 
-func (b bridge) member(name string) goja.Value {
+func (b scriptHalf) member(name string) goja.Value {
 	if b.members == nil {
 		return goja.Undefined()
 	}
 	return b.members.Get(name)
 }
 
-func (b bridge) call(name string, args ...goja.Value) goja.Value {
+func (b scriptHalf) call(name string, args ...goja.Value) goja.Value {
 	if b.members == nil {
 		return goja.Undefined()
 	}
@@ -75,7 +75,7 @@ func (b bridge) call(name string, args ...goja.Value) goja.Value {
 
 // toScript makes one JavaScript stream of r and w, either of which may be nil.
 func (l *Loop) toScript(r stream.Readable, w stream.Writable) goja.Value {
-	var js bridge
+	var js scriptHalf
 	scope := l.rt.Scope()
 	tell := func(name string, args ...goja.Value) (result goja.Value) {
 		result = goja.Undefined()
@@ -157,7 +157,7 @@ type scriptStream struct {
 	readable, writable bool
 	stream             stream.Stream
 	feed               *stream.Feed
-	js                 bridge
+	js                 scriptHalf
 	// done answers the write or the end that is under way.
 	done func(error)
 }

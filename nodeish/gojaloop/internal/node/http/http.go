@@ -88,10 +88,10 @@ func headOf(vm *goja.Runtime, head *http1.Head) goja.Value {
 	object := vm.CreateObject(nil)
 	if head.Method == "" {
 		put(object, "statusCode", vm.ToValue(head.Status))
-		put(object, "statusMessage", latin1(vm, head.Reason))
+		put(object, "statusMessage", Latin1(vm, head.Reason))
 	} else {
 		put(object, "method", vm.ToValue(head.Method))
-		put(object, "url", latin1(vm, head.Target))
+		put(object, "url", Latin1(vm, head.Target))
 	}
 	minor := 1
 	if head.Proto == "HTTP/1.0" {
@@ -134,13 +134,13 @@ func put(object *goja.Object, name string, value goja.Value) {
 func listOf(vm *goja.Runtime, fields http1.Fields) goja.Value {
 	items := make([]any, 0, 2*fields.Len())
 	for name, value := range fields.All() {
-		items = append(items, vm.ToValue(name), latin1(vm, value))
+		items = append(items, vm.ToValue(name), Latin1(vm, value))
 	}
 	return vm.NewArray(items...)
 }
 
-// latin1 returns a string with one character for each byte of s.
-func latin1(vm *goja.Runtime, s string) goja.Value {
+// Latin1 returns a string with one character for each byte of s.
+func Latin1(vm *goja.Runtime, s string) goja.Value {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return vm.ToValue(s)
 	}
