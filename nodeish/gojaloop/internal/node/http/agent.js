@@ -14,7 +14,7 @@ const net = () => /** @type {import('./client_types.js').Net} */ (/** @type {unk
 
 /**
  * What a queued request needs when its turn comes in the callback of another request.
- * @type {WeakMap<Request, { options: Options, context: AsyncResource }>}
+ * @type {WeakMap<Request, { options: Options, context: InstanceType<typeof AsyncResource> }>}
  */
 const queued = new WeakMap();
 

@@ -83,6 +83,7 @@ class Exchange {
     socket?.on('error', note);
     nextTick(() => {
       socket?.removeListener('error', note);
+      note(socket?.errored); // its event may be still to come
       if (!socket || failure || request.destroyed) abandon(request, socket, failure);
       else new Exchange(request, socket).start();
     });
@@ -193,7 +194,7 @@ class Exchange {
     }
     const response = new IncomingMessage(socket);
     takeHead(response, head, request.maxHeadersCount, Boolean(request.joinDuplicateHeaders));
-    const status = head.statusCode;
+    const status = Number(head.statusCode);
     const switches = status === 101;
     if (status >= 100 && status < 200 && !switches) {
       this.inform(response);
