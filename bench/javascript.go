@@ -13,14 +13,15 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/bench/internal/server"
 )
 
 func javaScriptBenchmarks() []benchmark {
-	bothRun := func(script string) []contender {
-		return []contender{{name: "jsrun", prepare: jsrunProgram(script)}, {name: "Node", prepare: nodeProgram(script)}}
+	bothRun := func(script string, args ...string) []contender {
+		return []contender{{name: "jsrun", prepare: jsrunProgram(script, args...)}, {name: "Node", prepare: nodeProgram(script, args...)}}
 	}
 	gzipMetrics := []metric{{"ms", 0}, {"peak resident MB", 1}}
 	return []benchmark{
@@ -45,6 +46,21 @@ func javaScriptBenchmarks() []benchmark {
 			metrics: gzipMetrics, contenders: bothRun("gzip")[:1], measure: gzipFile,
 		},
 		{
+			name: "js-http", title: "A hello from http.createServer, 128 connections", sizes: []int{128},
+			metrics: requestMetrics, contenders: bothRun("hello"), measure: requests(helloRequests(1)),
+			targets: []target{{who: "jsrun", atMost: 3, of: "Node"}},
+		},
+		{
+			name: "js-express", title: "A hello from Express, 128 connections", sizes: []int{128},
+			metrics: requestMetrics, contenders: bothRun("express"), measure: requests(helloRequests(1)),
+		},
+		idleMemory("js-memory-http", "HTTP", bothRun("hello"), helloRequests(1), target{who: "jsrun", atMost: 1, of: "Node"}),
+		{
+			name: "js-proxy", title: "Replies of 64 KiB through a.pipe(b).pipe(a), 16 connections", sizes: []int{16},
+			metrics: requestMetrics, contenders: bothRun("proxy", backendAddr), measure: throughProxy(strings.Repeat("x", 64<<10)),
+			targets: []target{{who: "jsrun", atMost: 1, of: "Node"}},
+		},
+		{
 			name: "js-compute", title: "Pure computation: the primes below a million, by a sieve and a sort", sizes: []int{1},
 			metrics: []metric{{"ms", 1}}, contenders: bothRun("compute"), measure: printedTime,
 		},
@@ -52,13 +68,13 @@ func javaScriptBenchmarks() []benchmark {
 }
 
 // jsrunProgram gives jsrun the script that nodeProgram gives Node.
-func jsrunProgram(name string) preparer {
+func jsrunProgram(name string, args ...string) preparer {
 	return func(h *harness) ([]string, error) {
 		script, err := filepath.Abs("peers/node/" + name + ".js")
 		if err != nil {
 			return nil, err
 		}
-		return example("jsrun", script)(h)
+		return example("jsrun", append([]string{script}, args...)...)(h)
 	}
 }
 

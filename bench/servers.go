@@ -121,18 +121,23 @@ func proxy() benchmark {
 			{name: "uvgo", prepare: example("proxy", "-addr", server.FreeAddr, "-backend", backendAddr)},
 		},
 		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}}, together: true,
-		measure: func(h *harness, line []string, connections int) ([]float64, error) {
-			backend, err := load.NewBackend(greeting)
-			if err != nil {
-				return nil, err
-			}
-			defer backend.Close()
-			line = substitute(line, backendAddr, backend.Addr.String())
-			return h.underLoad(line, connections, helloRequests(1), func(s *server.Server, clients *load.Clients) ([]float64, error) {
-				clients.Backend = backend
-				return h.timeRequests(s, clients)
-			})
-		},
+		measure: throughProxy(greeting),
+	}
+}
+
+// throughProxy measures a proxy before a backend that answers with body.
+func throughProxy(body string) measurer {
+	return func(h *harness, line []string, connections int) ([]float64, error) {
+		backend, err := load.NewBackend(body)
+		if err != nil {
+			return nil, err
+		}
+		defer backend.Close()
+		line = substitute(line, backendAddr, backend.Addr.String())
+		return h.underLoad(line, connections, load.HTTP("/", 1, []byte(body)), func(s *server.Server, clients *load.Clients) ([]float64, error) {
+			clients.Backend = backend
+			return h.timeRequests(s, clients)
+		})
 	}
 }
 

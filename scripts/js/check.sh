@@ -16,7 +16,7 @@ export NODE_PATH
 
 builtins=nodeish/gojaloop/internal/node
 # These run on Node itself.
-scripts=(bench/peers/node/{start,gzip,compute}.js)
+scripts=(bench/peers/node/{start,gzip,compute,proxy,express}.js)
 linted=(nodeish/gojaloop scripts/js "${scripts[@]}") typed=("$builtins"/*/*.js)
 if (($#)); then
 	linted=("${@/#/$builtins/}") typed=()
