@@ -12,6 +12,7 @@ const { checkBlockList, errors, isIP, isPath, netError, normalizeArgs, systemErr
 /** @typedef {import('./types.js').Options} Options */
 /** @typedef {import('./types.js').Place} Place */
 
+const shortages = new Map([['EMFILE', 'too many open files'], ['ENFILE', 'too many open files in the system'], ['ENOBUFS', 'no buffer space'], ['ENOMEM', 'no memory']]);
 const usualBacklog = 511;
 const serverSockets = channel('net.server.socket');
 const listens = tracingChannel('net.server.listen');
@@ -104,7 +105,7 @@ function listenHere(server, place, given) {
     handle ??= bound(place);
     handle.onconnection = (failure, connection) => {
       if (connection) accept(server, connection);
-      else if (failure) server.emit('error', systemError(failure, 'accept'));
+      else if (failure) failToAccept(server, systemError(failure, 'accept'));
     };
     const failure = handle.listen(place.backlog || usualBacklog);
     if (failure) throw systemError(failure, 'listen', place.address ?? undefined, place.port);
@@ -118,6 +119,17 @@ function listenHere(server, place, given) {
   if (server._unref) handle.unref();
   if (listens.asyncEnd.hasSubscribers) listens.asyncEnd.publish({ server });
   nextTick(() => { if (server._handle === handle) server.emit('listening'); });
+}
+
+/**
+ * Any stranger can cause a shortage, which passes once connections close. So it needs no listener.
+ * @param {Instance} server
+ * @param {Error} error
+ */
+function failToAccept(server, error) {
+  const reason = shortages.get(Object(error).code);
+  if (reason === undefined || server.listenerCount('error') > 0) server.emit('error', error);
+  else require('../process/index.js').emitWarning(`${error.message}: ${reason}`);
 }
 
 /**
