@@ -12,6 +12,7 @@ run_example() {
 	! is_left_out "$dir" || die "$name links a library of this machine's, so build.sh builds it only on Linux, with no --target"
 	add_needs libraries_of "$dir"
 	prepare_to_run
+	embed_packages "$dir"
 	local program
 	program=${prefix:-$root}/bin/${GOOS}_$GOARCH/$name$(go env GOEXE)
 	go -C "$dir" build "${go_flags[@]}" -o "$program" . >&2

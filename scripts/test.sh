@@ -27,6 +27,7 @@ run_tests() {
 			say "leaving out ${module#"$root"/}, which links a library that is not here for $target"
 			continue
 		fi
+		[[ -z $full ]] || embed_packages "$module"
 		go -C "$module" test "${go_flags[@]}" ${exec_flag:+-exec "$exec_flag"} "${patterns[@]}" "${test_flags[@]}" || status=1
 	done
 	if [[ $full && $target == "$host" && $# == 0 ]]; then

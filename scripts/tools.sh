@@ -67,7 +67,7 @@ golangci_prefix() { conda_package golangci-lint=2.12.2; }
 need_peers() {
 	local old new
 	PATH+=:/usr/sbin
-	need curl:curl nginx:nginx
+	need curl:curl nginx:nginx redis-server:redis-server
 	old=$(conda_package nodejs=20)
 	new=$(conda_package nodejs=26)
 	export UVGO_NODES=$old/bin/node:$new/bin/node
@@ -87,4 +87,15 @@ npm_packages() {
 		touch "$dir/.complete"
 	fi
 	printf '%s\n' "$dir"
+}
+
+# embed_packages MODULE installs the npm packages of MODULE/app, if it has any, and adds to
+# $go_flags an overlay that shows them to go:embed as app/node_modules. The checkout stays as it is.
+embed_packages() {
+	[[ -f $1/app/package-lock.json ]] || return 0
+	local path=$PATH installed overlay=${prefix:-$root}/bin/${1##*/}.overlay.json
+	has npm || path=$(conda_package nodejs=26)/bin:$PATH
+	installed=$(PATH=$path npm_packages "$1/app")
+	PATH=$path node "$root/scripts/js/overlay.js" "$installed/node_modules" "$1/app/node_modules" "$overlay"
+	go_flags+=(-overlay "$overlay")
 }
