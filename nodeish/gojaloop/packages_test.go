@@ -1,9 +1,11 @@
 package gojaloop_test
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,7 +44,7 @@ func compareWithNode(t *testing.T, script, entry string, config gojaloop.Config)
 	var want, got, stderr strings.Builder
 	nodes := filepath.SplitList(os.Getenv("UVGO_NODES"))
 	node := exec.CommandContext(ctx, nodes[len(nodes)-1], script)
-	node.Dir, node.Env, node.Stdout, node.Stderr = dir, []string{}, &want, &stderr
+	node.Dir, node.Env, node.Stdout, node.Stderr = dir, append([]string{}, config.Env...), &want, &stderr
 	if err := node.Run(); !errors.As(err, new(*exec.ExitError)) {
 		require.NoError(t, err)
 	}
@@ -63,6 +65,47 @@ func compareWithNode(t *testing.T, script, entry string, config gojaloop.Config)
 	assert.Equal(t, node.ProcessState.ExitCode(), status)
 }
 
+// configFor returns what the script of the named package needs.
+func configFor(t *testing.T, name string) gojaloop.Config {
+	everywhere := []string{gojaloop.Everywhere}
+	config := gojaloop.Config{Env: []string{}, Permissions: &gojaloop.Permissions{
+		Read: everywhere, Write: everywhere, Network: []string{"127.0.0.1:*"},
+		Environment: true, // pino asks for the host's name
+	}}
+	switch name {
+	case "execa":
+		config.Permissions.ChildProcesses, config.Permissions.Signals = true, true
+	case "ioredis", "redis":
+		addr := startRedis(t)
+		config.Env, config.Permissions.Network = []string{"REDIS_URL=redis://" + addr}, []string{addr}
+	}
+	return config
+}
+
+// startRedis runs redis-server on loopback until the test ends, and returns its address.
+func startRedis(t *testing.T) string {
+	var log strings.Builder
+	// Redis cannot choose a port, and another process may take ours before it does.
+	for range 5 {
+		listener := uvtest.Must(net.Listen("tcp", "127.0.0.1:0"))
+		require.NoError(t, listener.Close())
+		addr := listener.Addr().String()
+		host, port, _ := strings.Cut(addr, ":")
+		cmd := exec.CommandContext(t.Context(), "redis-server", "--bind", host, "--port", port, "--save", "", "--dir", t.TempDir())
+		stdout := uvtest.Must(cmd.StdoutPipe())
+		require.NoError(t, cmd.Start(), "./build.sh test --full installs redis-server")
+		t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it by then
+		for lines := bufio.NewScanner(stdout); lines.Scan(); {
+			if strings.Contains(lines.Text(), "Ready to accept connections") {
+				return addr
+			}
+			log.WriteString(lines.Text() + "\n")
+		}
+	}
+	require.FailNow(t, "redis-server did not start", log.String())
+	return ""
+}
+
 // Every package that package.json pins has a script of its name.
 func TestPackages(t *testing.T) {
 	dir := installPackages(t)
@@ -75,9 +118,7 @@ func TestPackages(t *testing.T) {
 			scripts := uvtest.Must(filepath.Glob(filepath.Join("testdata/packages", name+".*")))
 			require.Len(t, scripts, 1)
 			script := filepath.Join(dir, filepath.Base(scripts[0]))
-			everywhere := []string{gojaloop.Everywhere}
-			granted := &gojaloop.Permissions{Read: everywhere, Write: everywhere, Environment: true} // pino asks for the host's name
-			compareWithNode(t, script, script, gojaloop.Config{Env: []string{}, Permissions: granted})
+			compareWithNode(t, script, script, configFor(t, name))
 		})
 	}
 }
