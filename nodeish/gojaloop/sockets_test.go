@@ -42,8 +42,9 @@ func TestSocketsAreCheckedOnTheAddressThatIsUsed(t *testing.T) {
 			net.connect('socket'),
 			net.createServer().listen(0, host),
 			net.createServer().listen('socket'),
+			net.createServer().listen(net.connect(other, host).on('error', () => {})._handle),
 		].map(outcome)).then((all) => console.log(all.join(' ').replaceAll('ERR_ACCESS_DENIED', 'denied')))`, grantedPort, otherPort))
-	assert.Equal(t, "connected connected denied denied denied denied denied\n", printed)
+	assert.Equal(t, "connected connected denied denied denied denied denied denied\n", printed)
 }
 
 func TestSocketsWithQueuedWritesEndWithTheRuntime(t *testing.T) {

@@ -43,7 +43,11 @@ func (b *binding) bind(a host.Args, tcp *uv.TCP) error {
 	if a.Bool(4) {
 		options = append(options, uv.ReusePort)
 	}
-	return tcp.Bind(endpoint, options...)
+	if err := tcp.Bind(endpoint, options...); err != nil {
+		return err
+	}
+	host.Unwrap[*handle](a, 0).unbound = false
+	return nil
 }
 
 func (b *binding) connect(a host.Args, tcp *uv.TCP) error {
@@ -116,6 +120,9 @@ func (b *binding) listen(a host.Args) goja.Value {
 	}
 	switch s := server.stream.(type) {
 	case *uv.TCP:
+		if server.unbound {
+			b.Throw(b.Network.Check(netip.AddrPortFrom(netip.IPv4Unspecified(), 0)))
+		}
 		if local, err := s.LocalAddr(); err == nil && local.Addr().Is6() {
 			server.ipv6 = true // it may have been bound elsewhere
 		}

@@ -24,6 +24,7 @@ type handle struct {
 	sink          *handle        // takes what is read, in the script's place, or nil
 	read, written int64
 	ended         bool
+	unbound       bool // a TCP socket for which listening would choose an address
 	ipv6          bool // uv shows this socket's IPv4 addresses unmapped, and Node does not
 }
 
@@ -116,14 +117,13 @@ func (b *binding) completion(function goja.Value) func(error) {
 
 func (b *binding) open(a host.Args) goja.Value {
 	if a.Bool(0) {
-		return b.opened(uv.NewPipe(b.RT.Loop()))
+		pipe, err := uv.NewPipe(b.RT.Loop())
+		b.Throw(err)
+		return Adopt(b.Host, pipe)
 	}
-	return b.opened(uv.NewTCP(b.RT.Loop()))
-}
-
-func (b *binding) opened(s uv.Stream, err error) goja.Value {
+	tcp, err := uv.NewTCP(b.RT.Loop())
 	b.Throw(err)
-	return Adopt(b.Host, s)
+	return host.Wrap(b.Host, &handle{stream: tcp, scope: b.RT.Scope(), unbound: true})
 }
 
 // openFD takes only the descriptors that the script knows, never others of the host's.
