@@ -135,4 +135,10 @@ function markAsUncloneable(value) {
   if (typeof value === 'object' && value !== null) marked.add(value);
 }
 
-module.exports = { structuredClone, markAsUncloneable };
+/**
+ * Reports whether the properties of an ordinary object are all that there is to copy.
+ * @param {object} object
+ */
+const isPlain = (object) => !marked.has(object) && !(cloneMethod in object) && !uncloneable.test(String(Reflect.get(object, Symbol.toStringTag)));
+
+module.exports = { structuredClone, isPlain, markAsUncloneable };

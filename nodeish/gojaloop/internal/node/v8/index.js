@@ -1,8 +1,18 @@
-// The module v8, which loads and does nothing more, since the engine is another.
+// The module v8, which has little but the format for values, since the engine is another.
 const { lackOther } = require('../absent/index.js');
+const { invalidType } = require('../errors/index.js');
 
 const startupSnapshot = lackOther({ isBuildingSnapshot: () => false }, 'v8.startupSnapshot', 'addDeserializeCallback addSerializeCallback setDeserializeMainFunction');
 
-module.exports = lackOther({ startupSnapshot }, 'v8', 'DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag ' +
-  'deserialize getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize setFlagsFromString ' +
+/** @param {unknown} value */
+const serialize = (value) => require('./serialize.js').serialize(value, false);
+
+/** @param {unknown} buffer */
+function deserialize(buffer) {
+  if (!ArrayBuffer.isView(buffer)) throw invalidType('buffer', ['Buffer', 'TypedArray', 'DataView'], buffer);
+  return require('./deserialize.js').deserialize(buffer, false);
+}
+
+module.exports = lackOther({ serialize, deserialize, startupSnapshot }, 'v8', 'DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag ' +
+  'getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects setFlagsFromString ' +
   'getCppHeapStatistics isStringOneByteRepresentation setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot');
