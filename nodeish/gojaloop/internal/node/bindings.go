@@ -7,6 +7,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/buffer"
 	childprocess "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/child_process"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/crypto"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/dgram"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/dns"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fetch"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/fs"
@@ -33,6 +34,7 @@ var bindings = map[string]host.Binding{
 	"async_hooks": asynchooks.Binding,
 	"absent":      absent.Binding,
 	"dns":         dns.Binding,
+	"dgram":       dgram.Binding,
 	"os":          os.Binding,
 	"net":         net.Binding,
 	"perf_hooks":  perfhooks.Binding,
