@@ -112,7 +112,7 @@ class Endpoint {
   /**
    * @param {string | undefined} name
    * @param {number} port
-   * @param {{ exclusive?: boolean, implicit?: boolean, failed?: () => void }} how
+   * @param {{ implicit?: boolean, failed?: () => void }} how
    */
   bind(name, port, { implicit = false, failed }) {
     this.phase = 'binding';
@@ -166,7 +166,7 @@ class Endpoint {
   whenBound(step) {
     if (this.phase === 'unbound') {
       this.waiting.push({ step, closes: false });
-      this.bind(undefined, 0, { exclusive: true, implicit: true });
+      this.bind(undefined, 0, { implicit: true });
     } else if (this.phase === 'binding' || this.waiting.length > 0) {
       this.waiting.push({ step, closes: false });
     } else {
@@ -187,7 +187,7 @@ class Endpoint {
    */
   connect(name, port, failed) {
     this.peer = 'connecting';
-    /** @param {unknown} error */
+    /** @param {Error} error */
     const fail = (error) => {
       this.peer = 'none';
       nextTick(failed, error);

@@ -21,6 +21,11 @@ func Binding(h *host.Host) host.Members {
 		"ipVersion":     b.ipVersion,
 		"lookup":        b.lookup,
 		"lookupService": b.lookupService,
+		"encodeQuery":   b.encodeQuery,
+		"decodeReply":   b.decodeReply,
+		"parseServer":   b.parseServer,
+		"systemServers": b.systemServers,
+		"reverseName":   b.reverseName,
 	}
 }
 

@@ -38,4 +38,10 @@ const resultNames = Symbol.for('nodejs.util.promisify.customArgs');
 Object.defineProperty(lookup, resultNames, { value: ['address', 'family'] });
 Object.defineProperty(lookupService, resultNames, { value: ['hostname', 'service'] });
 
-module.exports = { ...makeModule('dns'), ...flags, lookup, lookupService, promises: require('./promises.js') };
+const common = makeModule((work, callback) => {
+  checkFunction(callback, 'callback');
+  work((error, result) => (error ? callback(error) : callback(null, result)));
+  return {};
+});
+
+module.exports = { ...common, ...flags, lookup, lookupService, promises: require('./promises.js') };

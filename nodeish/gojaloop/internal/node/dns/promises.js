@@ -25,4 +25,4 @@ function lookupService(address, port) {
   return promised(findNames(address, port));
 }
 
-module.exports = { ...makeModule('dns.promises'), lookup, lookupService };
+module.exports = { ...makeModule(promised), lookup, lookupService };
