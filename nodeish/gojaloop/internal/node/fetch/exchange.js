@@ -196,7 +196,7 @@ class Exchange {
     this.#limit(silenceTimeout, 'UND_ERR_BODY_TIMEOUT', 'Body Timeout Error');
     const { statusCode: status, statusMessage: statusText, rawHeaders } = incoming;
     const headers = new HeaderList();
-    for (let i = 0; i < rawHeaders.length; i += 2) headers.append(rawHeaders[i], rawHeaders[i + 1]);
+    for (let i = 0; i < rawHeaders.length; i += 2) headers.append(rawHeaders[i].toLowerCase(), rawHeaders[i + 1]);
     this.#head.resolve({ status, statusText, headers });
   }
 
