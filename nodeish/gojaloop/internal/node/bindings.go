@@ -20,6 +20,7 @@ import (
 	perfhooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/perf_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/process"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/timers"
+	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/tls"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/url"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/util"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/zlib"
@@ -48,5 +49,6 @@ var bindings = map[string]host.Binding{
 	"fetch":       fetch.Binding,
 	"fs":          fs.Binding,
 	"zlib":        zlib.Binding,
+	"tls":         tls.Binding,
 	"crypto":      crypto.Binding,
 }

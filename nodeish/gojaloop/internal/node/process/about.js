@@ -13,7 +13,7 @@ module.exports = {
     variables: Object.freeze({ host_arch: arch, target_arch: arch, node_use_openssl: false, v8_enable_i18n_support: 1, v8_enable_inspector: 0 }),
   }),
   features: {
-    inspector: false, debug: false, uv: true, ipv6: true, tls_alpn: false, tls_sni: false, tls_ocsp: false, tls: false,
+    inspector: false, debug: false, uv: true, ipv6: true, tls_alpn: true, tls_sni: true, tls_ocsp: false, tls: true,
     openssl_is_boringssl: false, cached_builtins: false, require_module: true, quic: false, typescript: 'transform',
   },
   report: lack({}, 'process.report', ['getReport', 'writeReport']),
