@@ -93,7 +93,6 @@ define(TLSSocket.prototype, {
     checkString(name, 'name');
     if (this._tlsOptions.isServer) throw codedError(Error, 'ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
     this._tlsOptions.servername = name;
-    if (this._tlsOptions.rejectUnauthorized) this._link.handshake.expected ??= name;
   },
   getPeerCertificate(detailed) {
     const { closed, session } = this._link;

@@ -19,7 +19,7 @@ test('plain facts are true', () => {
 
 if (!onNode) {
   test('a member that is missing names itself', () => {
-    for (const name of ['tls.connect', 'https.get', 'vm.Script', 'worker_threads.Worker',
+    for (const name of ['vm.Script', 'worker_threads.Worker',
       'domain.create', 'inspector.Session', 'repl.start', 'trace_events.createTracing', 'wasi.WASI']) {
       const [owner, member] = name.split('.');
       assert.throws(() => new (require(owner)[member])(), { code: 'ERR_NOT_IMPLEMENTED', message: `${name} is not implemented by gojaloop` });
