@@ -21,10 +21,13 @@ func TestHTTPSReachesGosServer(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Path) }))
 	defer server.Close()
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	output, err := runFile(t, writeScript(t, fmt.Sprintf(
-		`require('https').get(%q, { ca: %q }, (response) => response.pipe(process.stdout))`, server.URL+"/path", ca)))
-	require.NoError(t, err)
-	assert.Equal(t, "/path", output)
+	var output strings.Builder
+	require.NoError(t, nodeish.Run(t.Context(), func(rt *nodeish.Runtime) {
+		granted := &gojaloop.Permissions{Network: []string{server.Listener.Addr().String()}}
+		gojaloop.New(rt, gojaloop.Config{Stdout: &output, Permissions: granted}).RunFile(writeScript(t, fmt.Sprintf(
+			`require('https').get(%q, { ca: %q }, (response) => response.pipe(process.stdout))`, server.URL+"/path", ca)))
+	}))
+	assert.Equal(t, "/path", output.String())
 }
 
 func TestUnfinishedTLSHandshakesEndWithRun(t *testing.T) {

@@ -5,7 +5,7 @@ export interface Session { readonly session: never }
 /** Versions, suites and curves have their numbers on the wire, the lists in big-endian pairs. An empty list is Go's default. */
 export function newContext(minVersion: number, maxVersion: number, suites: Uint8Array, curves: Uint8Array): Context;
 /** Replaces the system's roots, or adds to them. It comes before addIdentity, which completes chains from them. */
-export function trust(context: Context, pem: string, keepSystem: boolean, allowPartialChains: boolean): void;
+export function trust(context: Context, pem: string, keepSystem: boolean, allowPartialChains: boolean, isOption: boolean): void;
 /** Returns whether one of the keys, in PKCS #8, is that of the chain. */
 export function addIdentity(context: Context, pem: string, ...keys: Uint8Array[]): boolean;
 /** As PEM. Empty where the system keeps them in no file. */

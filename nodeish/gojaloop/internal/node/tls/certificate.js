@@ -77,7 +77,7 @@ function alternatives(text, kind) {
 /** @type {(host: string, certificate: Certificate) => string | undefined} */
 function mismatch(host, { subject, subjectaltname = '' }) {
   if (isIP(host)) {
-    const addresses = alternatives(subjectaltname, 'IP Address:').map(canonical);
+    const addresses = alternatives(subjectaltname, 'IP Address:').filter(isIP).map(canonical);
     return addresses.includes(canonical(host)) ? undefined : `IP: ${host} is not in the cert's list: ${addresses.join(', ')}`;
   }
   const names = alternatives(subjectaltname, 'DNS:');

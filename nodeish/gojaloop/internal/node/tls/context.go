@@ -21,6 +21,7 @@ type secureContext struct {
 
 	roots       *x509.CertPool      // nil for the system's
 	authorities []*x509.Certificate // all that were given, whether or not a chain may end at them
+	namesTrust  bool                // they are the option ca, and no default
 }
 
 // config checks no chain. Node judges a peer after the handshake, and so does [secureContext.verify].
@@ -51,7 +52,7 @@ func common[T ~uint16](a, b []T) []T {
 // over returns c with the trust of base, if it has none of its own.
 func (c *secureContext) over(base *secureContext) *secureContext {
 	merged := *c
-	if c.roots == nil {
+	if !c.namesTrust {
 		merged.roots, merged.authorities = base.roots, base.authorities
 	}
 	return &merged

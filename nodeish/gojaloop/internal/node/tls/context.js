@@ -104,7 +104,7 @@ function build(options) {
 
   const native = newContext(options);
   const { certificates, withSystem } = ca ? { certificates: listOf(ca).map((each) => textOf(each, 'options.ca')), withSystem: false } : usualTrust();
-  if (!withSystem || certificates.length > 0) binding.trust(native, certificates.join('\n'), withSystem, Boolean(options.allowPartialTrustChain));
+  if (!withSystem || certificates.length > 0) binding.trust(native, certificates.join('\n'), withSystem, Boolean(options.allowPartialTrustChain), Boolean(ca));
 
   const chains = listOf(options.cert).map((each) => textOf(each, 'options.cert'));
   const keys = listOf(options.key).map((each) => readKey(each, options.passphrase));

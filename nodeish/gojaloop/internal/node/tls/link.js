@@ -34,6 +34,7 @@ class Link {
     this.trusted = false; // the peer has been accepted, and data may pass
     this.busy = false;
     this.ended = false;
+    this.shutDown = false;
     this.closed = false;
     this.replies = 0;
     this.bytesRead = 0;
@@ -43,7 +44,10 @@ class Link {
   /** Takes the transport's input over. */
   attach() {
     const { owner, _parentWrap: transport } = this;
-    transport.on('error', (/** @type {unknown} */ error) => owner.destroy(error));
+    transport.on('error', (/** @type {unknown} */ error) => {
+      // A peer that has said all need not stay for our close_notify.
+      if (!(this.shutDown && this.peerEnded)) owner.destroy(error);
+    });
     transport.on('close', () => this.onTransportClosed());
     if (transport instanceof Socket) {
       // Whoever listened to the plain socket must not get the records, nor decode them.
@@ -65,10 +69,11 @@ class Link {
   onTransportClosed() {
     const { owner } = this;
     if (!this.trusted) this.handshake.cutShort();
-    else if (owner.readable && (this.ended || this.inbox.includes(null))) owner.once('end', () => owner.destroy());
+    else if (owner.readable && this.peerEnded) owner.once('end', () => owner.destroy());
     else owner.destroy();
   }
 
+  get peerEnded() { return this.ended || this.inbox.includes(null); }
   get wantsInput() { return this.session !== null && !this.closed && !this.ended && !this.handshake.waiting && (this.reading || !this.trusted); }
 
   /**
@@ -96,6 +101,7 @@ class Link {
       }
     } finally {
       this.busy = false;
+      if (this.inbox.length > 0 && this.wantsInput) nextTick(() => this.proceed()); // a listener has thrown
     }
   }
 
@@ -176,6 +182,7 @@ class Link {
   shutdown(done) {
     this.whenTrusted(() => {
       if (this.closed || !this._parentWrap.writable) return done();
+      this.shutDown = true;
       binding.shutdown(this.live);
       this.send(binding.output(this.live));
       return this._parentWrap.end(() => done());
@@ -198,7 +205,7 @@ class Link {
     this.closed = true;
     this.inbox = [];
     if (this.session) binding.close(this.session);
-    if (this.postponed) nextTick(() => this.release(this.owner.errored ?? Object.assign(new Error('write ECANCELED'), { code: 'ECANCELED', syscall: 'write' })));
+    if (this.postponed) nextTick(() => this.release(Object.assign(new Error('write ECANCELED'), { code: 'ECANCELED', syscall: 'write' })));
     // 'close' must follow the owner's 'error', which is a tick away.
     if (transport instanceof Socket && transport._handle) transport.once('close', done);
     else timers.setImmediate(done);

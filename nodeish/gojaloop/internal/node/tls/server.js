@@ -2,7 +2,7 @@
 const { checkFunction, checkNumber, checkObject } = require('../errors/checks.js');
 const { codedError, invalidType, lack } = require('../errors/index.js');
 const net = require('../net/server.js');
-const { define, derive, ignore } = require('../stream/support.js');
+const { define, derive } = require('../stream/support.js');
 const timers = require('../timers/binding');
 const { SecureContext, encodeProtocols } = require('./context.js');
 const { callbackConflict } = require('./handshake.js');
@@ -32,11 +32,11 @@ function onConnection(transport) {
     this.emit('tlsClientError', error, socket);
   };
   const onClose = () => onError(Object.assign(new Error('socket hang up'), { code: 'ECONNRESET' }));
-  socket.once('error', onError).once('close', onClose).on('error', ignore);
+  socket.once('error', onError).once('close', onClose);
   if (this.listenerCount('keylog') > 0) socket.on('keylog', (/** @type {unknown} */ line) => this.emit('keylog', line, socket));
   socket.once('secure', () => {
     timers.clearTimer(timer);
-    socket.removeListener('error', onError).removeListener('close', onClose).removeListener('error', ignore);
+    socket.removeListener('error', onError).removeListener('close', onClose);
     this.emit('secureConnection', socket);
   });
 }
@@ -58,8 +58,7 @@ const Server = /** @type {typeof import('./types.js').Server} */ (derive(
     this._SNICallback = SNICallback || undefined;
     this.ALPNCallback = ALPNCallback || undefined;
     this.ALPNProtocols = encodeProtocols(ALPNProtocols);
-    this.requestCert = Boolean(options.requestCert);
-    this.rejectUnauthorized = options.rejectUnauthorized !== false;
+    Object.assign(this, { requestCert: Boolean(options.requestCert), rejectUnauthorized: options.rejectUnauthorized !== false });
     this.setSecureContext(options);
     Reflect.apply(net.Server, this, [options, onConnection]);
     if (listener) this.on('secureConnection', listener);

@@ -34,6 +34,16 @@ function awaitConnection(socket, transport) {
   });
 }
 
+/**
+ * A client that fails its handshake must not crash a server that has no listener for errors yet.
+ * @param {Instance} socket
+ */
+function serve(socket) {
+  const report = (/** @type {unknown} */ error) => socket.emit('_tlsError', error);
+  socket.on('error', report).once('secure', () => socket.removeListener('error', report));
+  socket._start();
+}
+
 const TLSSocket = /** @type {typeof import('./types.js').TLSSocket} */ (derive(
   /** @type {(this: Instance, given?: Transport | null, settings?: Options) => unknown} */
   function TLSSocket(given, settings) {
@@ -57,7 +67,7 @@ const TLSSocket = /** @type {typeof import('./types.js').TLSSocket} */ (derive(
       if (transport.pending && !transport.destroyed) awaitConnection(this, transport);
     }
     link.attach();
-    if (options.isServer) this._start();
+    if (options.isServer) serve(this);
     return undefined;
   },
   Socket,

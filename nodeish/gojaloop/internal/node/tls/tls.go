@@ -95,7 +95,9 @@ func (b *binding) addIdentity(a host.Args) goja.Value {
 }
 
 func (b *binding) trust(a host.Args) goja.Value {
-	host.Unwrap[*secureContext](a, 0).trust(a.Data(1), a.Bool(2), a.Bool(3))
+	c := host.Unwrap[*secureContext](a, 0)
+	c.trust(a.Data(1), a.Bool(2), a.Bool(3))
+	c.namesTrust = a.Bool(4)
 	return nil
 }
 

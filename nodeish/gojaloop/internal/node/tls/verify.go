@@ -74,7 +74,10 @@ func (c *secureContext) explain(err error, chain []*x509.Certificate) *problem {
 			return &problem{"CERT_NOT_YET_VALID", "certificate is not yet valid"}
 		}
 	}
-	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok {
+	top := chain[len(chain)-1]
+	given := slices.ContainsFunc(c.authorities, top.Equal)
+	foreignRoot := isSelfIssued(top) && !given
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && !foreignRoot {
 		switch invalid.Reason {
 		case x509.IncompatibleUsage:
 			return invalidPurpose
@@ -88,8 +91,6 @@ func (c *secureContext) explain(err error, chain []*x509.Certificate) *problem {
 	if _, ok := errors.AsType[x509.UnhandledCriticalExtension](err); ok {
 		return &problem{"UNSPECIFIED", "unhandled critical extension"}
 	}
-	top := chain[len(chain)-1]
-	given := slices.ContainsFunc(c.authorities, top.Equal)
 	switch {
 	case isSelfIssued(top) && given:
 		return &problem{"CERT_SIGNATURE_FAILURE", "certificate signature failure: " + err.Error()}

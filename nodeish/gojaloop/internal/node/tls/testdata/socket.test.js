@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const crypto = require('node:crypto');
 const { once } = require('node:events');
 const net = require('node:net');
-const { PassThrough, duplexPair } = require('node:stream');
+const { Duplex, PassThrough, duplexPair } = require('node:stream');
 const tls = require('node:tls');
 const { test } = require('../../../../testdata/harness.js');
 const { ca, identity, issue, root } = require('./certificates.js');
@@ -117,14 +117,24 @@ test("a client that fails its handshake is the server's tlsClientError", async (
 });
 
 test('a record that was changed on the way is an error', async () => {
-  const [near, far] = duplexPair();
-  const peer = new tls.TLSSocket(far, { isServer: true, ...identity });
-  const client = tls.connect({ socket: near, ca }).on('error', () => {});
-  await once(peer, 'secure');
-  near.write(Buffer.concat([Buffer.from([23, 3, 3, 0, 32]), Buffer.alloc(32)]));
+  const server = tls.createServer(identity);
+  const socket = net.connect(await listen(server), host);
+  const wire = new Duplex({ read() {}, write: (chunk, encoding, done) => socket.write(chunk, done) });
+  socket.on('data', (chunk) => wire.push(chunk)).on('error', () => {});
+  const client = tls.connect({ socket: wire, ca }).on('error', () => {});
+  const [peer] = await once(server, 'secureConnection');
+  socket.write(Buffer.concat([Buffer.from([23, 3, 3, 0, 32]), Buffer.alloc(32)]));
   const [error] = await once(peer.resume(), 'error');
   assert.strictEqual(error.code, 'ERR_SSL_DECRYPTION_FAILED_OR_BAD_RECORD_MAC');
-  client.destroy();
+  for (const end of [client, socket, peer]) end.destroy();
+  server.close();
+});
+
+test('a server socket without listeners survives a bad handshake', async () => {
+  const server = net.createServer((plain) => new tls.TLSSocket(plain, { isServer: true, ...identity }).on('close', () => server.close()));
+  net.connect(await listen(server), host).on('error', () => {}).resume().write('not a handshake');
+  await once(server, 'close');
+  assert.strictEqual(server.listening, false);
 });
 
 test('timeouts and signals', async () => {

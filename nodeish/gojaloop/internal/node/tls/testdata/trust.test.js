@@ -130,4 +130,7 @@ if (!onNode) {
 test('setDefaultCACertificates', async () => {
   tls.setDefaultCACertificates([ca]);
   assert.strictEqual(await outcome({}, { ca: undefined }), 'ok');
+  // The default must not widen a server's own choice by way of a context for SNI.
+  const server = { ca: stranger.cert, requestCert: true, SNICallback: (name, done) => done(null, tls.createSecureContext(identity)) };
+  if (!onNode) assert.notStrictEqual(await outcome(server, { ...member, servername: 'localhost' }), 'ok');
 });
