@@ -24,8 +24,8 @@ func TestHTTPSReachesGosServer(t *testing.T) {
 	var output strings.Builder
 	require.NoError(t, nodeish.Run(t.Context(), func(rt *nodeish.Runtime) {
 		granted := &gojaloop.Permissions{Network: []string{server.Listener.Addr().String()}}
-		gojaloop.New(rt, gojaloop.Config{Stdout: &output, Permissions: granted}).RunFile(writeScript(t, fmt.Sprintf(
-			`require('https').get(%q, { ca: %q }, (response) => response.pipe(process.stdout))`, server.URL+"/path", ca)))
+		gojaloop.New(rt, gojaloop.Config{Stdout: &output, Permissions: granted}).RunScript("get.js", fmt.Sprintf(
+			`process.getBuiltinModule('https').get(%q, { ca: %q }, (response) => response.pipe(process.stdout))`, server.URL+"/path", ca))
 	}))
 	assert.Equal(t, "/path", output.String())
 }
