@@ -42,7 +42,9 @@ run_bench() {
 	add_needs peers_of "$root/bench"
 	prepare taskset:util-linux nginx:nginx
 	UVGO_NODE=${UVGO_NODE:-$(conda_package nodejs=26)/bin/node}
-	export UVGO_NODE
+	# For Express, which the tests' packages pin.
+	NODE_PATH=$(PATH=${UVGO_NODE%/*}:$PATH npm_packages "$root/nodeish/gojaloop/testdata/packages")/node_modules
+	export UVGO_NODE NODE_PATH
 	cd "$root/bench" || exit
 	exec go run . "$@"
 }
