@@ -4,6 +4,7 @@ const { Buffer } = require('../buffer/buffer.js');
 const { channel } = require('../diagnostics_channel/index.js');
 const process = require('../process/index.js');
 const { nextTick } = require('../stream/support.js');
+const timers = require('../timers/binding');
 const { connectionReset, httpError } = require('./errors.js');
 const { endMessage, isUntouched, retire, takeHead } = require('./incoming.js');
 const { Parser } = require('./parser.js');
@@ -41,17 +42,6 @@ const listeners = [
   ['timeout', function () { this[served].onTimeout(); }],
   ['data', function (chunk) { this[served].onData(chunk); }],
 ];
-
-/** @this {Response & { [served]: Connection }} */
-function onFinish() { this[served].onFinish(this); }
-
-/**
- * @this {Response & { [served]: Connection }}
- * @param {number} change
- */
-function onPendingData(change) {
-  this[served].waitingBytes += change;
-}
 
 function refuseEncoding() { throw httpError('ERR_HTTP_SOCKET_ENCODING'); }
 
@@ -106,6 +96,12 @@ class Connection {
     this.failed = false;
     /** Whether the socket's timeout is that for keep-alive. */
     this.lingering = false;
+    /**
+     * The timer for keep-alive of a socket that has no timeout of its own.
+     * @type {ReturnType<typeof timers.setTimer> | null}
+     */
+    this.idleTimer = null;
+    this.idleDelay = 0;
 
     Object.assign(socket, { [served]: this, server, parser: this.parser, setEncoding: refuseEncoding });
     if (server.timeout) socket.setTimeout?.(server.timeout);
@@ -182,16 +178,14 @@ class Connection {
     }
 
     const response = new settings.ServerResponse(request, { highWaterMark: socket.writableHighWaterMark, rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites });
-    Reflect.set(response, served, this);
+    response._owner = this;
     response._keepAliveTimeout = server.keepAliveTimeout;
-    response.shouldKeepAlive = head.keepAlive;
+    if (!head.keepAlive || head.versionMinor === 0) response.shouldKeepAlive = head.keepAlive;
     if (!head.keepAlive) this.closing = true;
     if (settings.uniqueHeaders) response._uniqueHeaders = settings.uniqueHeaders;
     if (requestStart.hasSubscribers) requestStart.publish({ request, response, socket, server });
     if (settings.optimizeEmptyRequests && !head.hasBody) retire(request);
-    response.on('finish', onFinish);
     if (this.exchanges.push({ request, response }) === 1) attach(response, socket);
-    else response._onPendingData = onPendingData;
     return this.dispatch(request, response, head);
   }
 
@@ -243,7 +237,7 @@ class Connection {
     this.resume();
   }
 
-  /** @param {Response} response */
+  /** @param {import('./types.js').OutgoingMessage} response */
   onFinish(response) {
     const { socket, exchanges } = this;
     const exchange = exchanges[0];
@@ -271,8 +265,18 @@ class Connection {
   linger() {
     const { keepAliveTimeout, keepAliveTimeoutBuffer: buffer } = this.server;
     if (!(keepAliveTimeout > 0) || this.closed) return;
-    this.lingering = true;
-    this.socket.setTimeout?.(keepAliveTimeout + (buffer >= 0 && buffer < Infinity ? buffer : 1000));
+    const delay = Math.min(keepAliveTimeout + (buffer >= 0 && buffer < Infinity ? buffer : 1000), 2 ** 31 - 1);
+    if (this.socket.timeout) {
+      this.lingering = true;
+      this.socket.setTimeout?.(delay);
+    } else if (this.idleTimer !== null && delay === this.idleDelay) {
+      timers.refreshTimer(this.idleTimer); // which is much cheaper than to set and clear one for each request
+    } else {
+      if (this.idleTimer !== null) timers.clearTimer(this.idleTimer);
+      this.idleDelay = delay;
+      this.idleTimer = timers.setTimer(() => { if (this.exchanges.length === 0 && this.parser.idle) this.onTimeout(); }, delay, false);
+      timers.unrefTimer(this.idleTimer);
+    }
   }
 
   onDrain() {
@@ -317,6 +321,7 @@ class Connection {
     this.closed = true;
     this.request = this.socket.parser = null;
     this.parser.stop();
+    if (this.idleTimer !== null) timers.clearTimer(this.idleTimer);
     this.server._settings.connections.delete(this);
   }
 

@@ -1,4 +1,5 @@
 // IncomingMessage: a request that a server gets, or a response that a client gets.
+const { ReadState } = require('../stream/read_state.js');
 const { Readable } = require('../stream/readable.js');
 const { define, derive, nextTick } = require('../stream/support.js');
 
@@ -12,15 +13,49 @@ const singular = new Set(('age authorization content-length content-type etag ex
 const IncomingMessage = /** @type {typeof import('./types.js').IncomingMessage} */ (derive(
   /** @type {(this: Instance, socket: Instance['socket']) => void} */
   function IncomingMessage(socket) {
-    Reflect.apply(Readable, this, [socket ? { highWaterMark: socket.readableHighWaterMark } : undefined]);
-    this._readableState.readingMore = true; // no reading ahead until someone reads
-    this.socket = this.client = socket;
-    this.complete = false;
+    this.socket = socket;
     this.rawHeaders = [];
-    this.rawTrailers = [];
   },
   Readable,
 ));
+
+/**
+ * Adds a property that is made at its first use, and is from then on the message's own.
+ * @template {keyof Instance} Name
+ * @param {Name} name
+ * @param {(message: Instance) => Instance[Name]} make
+ * @param {Partial<Instance>} [marks] what else is true once it is there
+ */
+function addLazy(name, make, marks) {
+  /** @type {(this: Instance, value: unknown) => unknown} */
+  function set(value) {
+    Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+    if (marks) Object.assign(this, marks);
+    return value;
+  }
+  Object.defineProperty(IncomingMessage.prototype, name, {
+    // Frameworks look over prototypes, whose state all messages would then share.
+    get() { return Object.hasOwn(this, 'socket') ? set.call(this, make(this)) : undefined; },
+    set,
+    configurable: true,
+  });
+}
+
+/** @param {ReadState} state */
+function markClosed(state) {
+  state.ended = state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
+}
+
+// Most requests are never read, and the state of a stream costs more than all the rest of one.
+addLazy('_readableState', (message) => {
+  const state = new ReadState({ highWaterMark: message.socket?.readableHighWaterMark }, message);
+  state.readingMore = true; // no reading ahead until someone reads
+  state.ended = message._stage === 'ended';
+  if (message._stage === 'closed') markClosed(state);
+  return state;
+}, { _stage: null });
+addLazy('client', (message) => message.socket);
+addLazy('rawTrailers', () => []);
 
 /** @type {(message: Instance, raw: string[]) => ReceivedHeaders} */
 function joined(message, raw) {
@@ -65,6 +100,7 @@ define(IncomingMessage.prototype, {
   httpVersionMajor: null,
   httpVersionMinor: null,
   httpVersion: null,
+  complete: false,
   aborted: false,
   upgrade: null,
   joinDuplicateHeaders: false,
@@ -74,6 +110,7 @@ define(IncomingMessage.prototype, {
   statusMessage: null,
   _consuming: false,
   _dumped: false,
+  _stage: 'open',
 
   get connection() { return /** @type {Instance} */ (this).socket; },
   set connection(socket) { this.socket = socket; },
@@ -160,6 +197,7 @@ function takeHead(message, head, maxHeadersCount, joinDuplicateHeaders) {
  * @param {Instance} message
  */
 function isUntouched(message) {
+  if (message._stage !== null) return message._eventsCount === 0;
   const state = message._readableState;
   return message._eventsCount === 0 && state.flowing === null && state.length === 0 && !message._consuming && !state.destroyed;
 }
@@ -174,8 +212,8 @@ function endMessage(message, rawTrailers) {
     message.rawTrailers = rawTrailers;
     for (const key of trailerViews) Reflect.deleteProperty(message, key);
   }
-  if (isUntouched(message)) message._readableState.ended = true;
-  else message.push(null);
+  if (message._stage === null) message.push(null);
+  else if (message._stage === 'open') message._stage = 'ended';
 }
 
 /**
@@ -183,8 +221,9 @@ function endMessage(message, rawTrailers) {
  * @param {Instance} message
  */
 function retire(message) {
-  const state = message._readableState;
-  message._dumped = state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
+  message._dumped = true;
+  if (message._stage === null) markClosed(message._readableState);
+  else message._stage = 'closed';
 }
 
 module.exports = { IncomingMessage, takeHead, endMessage, isUntouched, retire };

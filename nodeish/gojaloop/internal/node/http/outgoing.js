@@ -3,7 +3,7 @@ const binding = require('./binding');
 const { Buffer } = require('../buffer/buffer.js');
 const { Stream } = require('../stream/base.js');
 const { getDefaultHighWaterMark } = require('../stream/state.js');
-const { define, derive, ignore, nextTick, streamError } = require('../stream/support.js');
+const { define, derive, nextTick, streamError } = require('../stream/support.js');
 const { errors, httpError } = require('./errors.js');
 const { validateHeaderName, validateHeaderValue } = require('./fields.js');
 const { storeHeader, trailerLines } = require('./head.js');
@@ -18,12 +18,11 @@ const longestJoined = 16 * 1024;
 const OutgoingMessage = /** @type {typeof import('./types.js').OutgoingMessage} */ (derive(
   /** @type {(this: Instance, options?: import('./types.js').OutgoingOptions) => void} */
   function OutgoingMessage(options) {
-    Reflect.apply(Stream, this, []);
+    // An emitter needs no setting up.
     this.outputData = [];
-    this.socket = this._header = this._fields = null;
-    this.finished = this.destroyed = this._headerSent = false;
-    this._highWaterMark = options?.highWaterMark ?? getDefaultHighWaterMark();
-    if (options?.rejectNonStandardBodyWrites) this._rejectsBody = true;
+    if (!options) return;
+    if (options.highWaterMark !== undefined) this._highWaterMark = options.highWaterMark;
+    if (options.rejectNonStandardBodyWrites) this._rejectsBody = true;
   },
   Stream,
 ));
@@ -118,6 +117,9 @@ const ownSocket = (message) => (message.socket?._httpMessage === message ? messa
 
 define(OutgoingMessage.prototype, {
   // The initial values are here, so that a message pays only for those that change.
+  socket: null,
+  finished: false,
+  destroyed: false,
   outputSize: 0,
   writable: true,
   chunkedEncoding: false,
@@ -126,6 +128,9 @@ define(OutgoingMessage.prototype, {
   maxRequestsOnConnectionReached: false,
   sendDate: false,
   strictContentLength: false,
+  _fields: null,
+  _header: null,
+  _headerSent: false,
   _uniqueHeaders: null,
   _trailer: '',
   _hasBody: true,
@@ -143,7 +148,7 @@ define(OutgoingMessage.prototype, {
   _defaultKeepAlive: true,
   _keepAliveTimeout: 0,
   _maxRequestsPerSocket: null,
-  _onPendingData: ignore,
+  _owner: null,
 });
 
 /** @type {Record<string, (this: Instance) => unknown>} */
@@ -153,8 +158,8 @@ const getters = {
   headersSent() { return Boolean(this._header); },
   writableCorked() { return this._corked; },
   writableEnded() { return this.finished; },
-  writableFinished() { return this.finished && this.outputSize === 0 && !ownSocket(this)?.writableLength && !this._finishing; },
-  writableHighWaterMark() { return this.socket?.writableHighWaterMark ?? this._highWaterMark; },
+  writableFinished() { return this.finished && this.outputSize === 0 && !ownSocket(this)?.writableLength; },
+  writableHighWaterMark() { return this.socket?.writableHighWaterMark ?? this._highWaterMark ?? getDefaultHighWaterMark(); },
   writableLength() { return this.outputSize + (this.socket?.writableLength ?? 0); },
   writableNeedDrain() { return !this.destroyed && !this.finished && this._needDrain; },
   writableObjectMode() { return false; },
@@ -279,10 +284,10 @@ define(OutgoingMessage.prototype, {
     if (callback) this.once('finish', callback);
 
     const finish = () => {
-      this._finishing = false;
-      if (!this.socket?._hadError) this.emit('finish');
+      if (this.socket?._hadError) return;
+      this._owner?.onFinish(this);
+      this.emit('finish');
     };
-    this._finishing = true;
     if (this._hasBody) sendPart(this, body, encoding, this.chunkedEncoding ? `0\r\n${this._trailer}\r\n` : '', finish);
     else this._send('', undefined, finish);
     this.finished = true;
@@ -342,8 +347,8 @@ define(OutgoingMessage.prototype, {
     }
     this.outputData.push({ data, encoding, callback });
     this.outputSize += data.length;
-    this._onPendingData(data.length);
-    return this.outputSize < this._highWaterMark;
+    if (this._owner) this._owner.waitingBytes += data.length;
+    return this.outputSize < (this._highWaterMark ?? getDefaultHighWaterMark());
   },
   _flushOutput(socket) {
     const { outputData, outputSize } = this;
@@ -354,7 +359,7 @@ define(OutgoingMessage.prototype, {
     socket.cork();
     for (const { data, encoding, callback } of outputData) hasRoom = socket.write(data, encoding, callback);
     socket.uncork();
-    this._onPendingData(-outputSize);
+    if (this._owner) this._owner.waitingBytes -= outputSize;
     return hasRoom;
   },
   _flush() {

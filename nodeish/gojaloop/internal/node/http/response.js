@@ -10,12 +10,13 @@ const { STATUS_CODES } = require('./status.js');
 /** @typedef {import('./types.js').ServerResponse} Instance */
 /** @typedef {import('./types.js').Socket} Socket */
 
+const initOutgoing = /** @type {Function} */ (OutgoingMessage);
 const created = channel('http.server.response.created');
 
 const ServerResponse = /** @type {typeof import('./types.js').ServerResponse} */ (derive(
   /** @type {(this: Instance, request: Instance['req'], options?: import('./types.js').OutgoingOptions) => void} */
   function ServerResponse(request, options) {
-    Reflect.apply(OutgoingMessage, this, [options]);
+    initOutgoing.call(this, options);
     this.req = request;
     if (request.method === 'HEAD') this._hasBody = false;
     if (request.httpVersionMinor === 0 || request.httpVersionMajor === 0) {

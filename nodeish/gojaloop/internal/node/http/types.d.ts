@@ -50,6 +50,8 @@ export class IncomingMessage extends Readable {
   req?: OutgoingMessage;
   _consuming: boolean;
   _dumped: boolean;
+  /** How far the stream is while _readableState has not been made, and null once it has. */
+  _stage: 'open' | 'ended' | 'closed' | null;
   setTimeout(milliseconds: number, callback?: () => void): this;
   _addHeaderLine(name: string, value: string, into: ReceivedHeaders): void;
   _dump(): void;
@@ -101,10 +103,10 @@ export class OutgoingMessage extends Stream {
   _closed: boolean;
   _errored: unknown;
   _needDrain: boolean;
-  /** end has been called, and its last write has not completed. */
-  _finishing?: boolean;
+  /** The connection of a server that made this message. */
+  _owner: import('./connection.js').Connection | null;
   _corked: number;
-  _highWaterMark: number;
+  _highWaterMark?: number;
   _rejectsBody: boolean;
   _contentLength: number | null;
   _bodyLength: number;
@@ -114,7 +116,6 @@ export class OutgoingMessage extends Stream {
   _defaultKeepAlive: boolean;
   _keepAliveTimeout: number;
   _maxRequestsPerSocket: number | null;
-  _onPendingData(change: number): void;
 
   setHeader(name: string, value: HeaderValue): this;
   setHeaders(headers: unknown): this;
