@@ -34,8 +34,12 @@ function addLazy(name, make, marks) {
     return value;
   }
   Object.defineProperty(IncomingMessage.prototype, name, {
-    // Frameworks look over prototypes, whose state all messages would then share.
-    get() { return Object.hasOwn(this, 'socket') ? set.call(this, make(this)) : undefined; },
+    get() {
+      // This may be an object that inherits from a message, or a prototype, whose value all messages would share.
+      let message = this;
+      while (message !== null && !Object.hasOwn(message, 'socket')) message = Object.getPrototypeOf(message);
+      return message === null ? undefined : set.call(message, make(message));
+    },
     set,
     configurable: true,
   });

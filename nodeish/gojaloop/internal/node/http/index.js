@@ -46,4 +46,4 @@ Object.defineProperty(http, 'globalAgent', {
   configurable: true,
 });
 
-module.exports = lack(http, 'http', ['setGlobalProxyFromEnv']);
+module.exports = lack(http, 'http', ['CloseEvent', 'MessageEvent', 'WebSocket', 'setGlobalProxyFromEnv']);

@@ -179,6 +179,16 @@ test('a framework may swap the prototypes and wrap writeHead', async () => {
   assert.strictEqual(await talk(server, last('GET /')), 'HTTP/1.1 200 OK\r\nX: 1\r\nConnection: close\r\nContent-Length: 1\r\n\r\na');
 });
 
+test('a request that nobody reads ends all the same', async () => {
+  const server = http.createServer();
+  const text = talk(server, last('GET /'));
+  const [req, res] = await once(server, 'request');
+  res.end();
+  await text;
+  assert.deepStrictEqual([req.readableEnded, req.destroyed, req.aborted], [true, true, false]);
+  assert.strictEqual(http.IncomingMessage.prototype._readableState, undefined);
+});
+
 test('a body that is not read holds the socket back', async () => {
   const server = http.createServer();
   const socket = stalled(server);
