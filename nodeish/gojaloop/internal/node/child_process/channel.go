@@ -61,15 +61,6 @@ func listen(a host.Args) goja.Value {
 	return nil
 }
 
-// dropHandles closes the handles that a peer has sent, which would otherwise pile up.
-func (c *channel) dropHandles() {
-	for range c.pipe.PendingHandles() {
-		if handle, err := c.pipe.ReceiveHandle(); err == nil {
-			handle.Close(nil)
-		}
-	}
-}
-
 // split returns the lines that p completes, and keeps the rest.
 func (c *channel) split(p []byte) (lines []string) {
 	for {
@@ -86,7 +77,11 @@ func send(a host.Args) goja.Value {
 	if a.Has(2) {
 		done = a.Function(2)
 	}
-	err := c.pipe.Write(append(line[:len(line):len(line)], '\n'), func(err error) {
+	write := c.pipe.Write
+	if handle := passenger(a, 3); handle != nil {
+		write = func(p []byte, done func(error)) error { return c.pipe.WriteHandle(p, handle, done) }
+	}
+	err := write(append(line[:len(line):len(line)], '\n'), func(err error) {
 		c.writes--
 		c.closeIfDue()
 		if done != nil {

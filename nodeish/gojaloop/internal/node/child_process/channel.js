@@ -1,11 +1,12 @@
 // The channel between a parent and a child: one message a line, as JSON, as Node has it.
 const { checkObject } = require('../errors/checks.js');
-const { codedError, invalidType, missingArguments, notImplemented } = require('../errors/index.js');
+const { codedError, invalidType, missingArguments } = require('../errors/index.js');
 const { nextTick } = require('../process/binding');
 const binding = require('./binding');
 
 /** @typedef {import('./types').Peer} Peer */
 /** @typedef {import('./binding').Channel} Channel */
+/** @typedef {import('./handles.js').Courier} Courier */
 
 const { parse, stringify } = JSON;
 /** How many unsent bytes make send return false. */
@@ -44,24 +45,26 @@ class Control {
 /**
  * Returns a function that emits the message in a line. Messages wait for the first listener.
  * @param {Peer} peer
+ * @param {() => Courier} courier
  */
-function receiverFor(peer) {
-  /** @type {unknown[]} */
+function receiverFor(peer, courier) {
+  /** @type {unknown[][]} */
   const waiting = [];
   const flush = () => {
-    while (waiting.length > 0 && peer.listenerCount('message') > 0) peer.emit('message', waiting.shift(), undefined);
+    while (waiting.length > 0 && peer.listenerCount('message') > 0) peer.emit('message', ...waiting.shift() ?? []);
   };
   peer.on('newListener', (name) => { if (name === 'message' && waiting.length > 0) nextTick(flush); });
   return (/** @type {string} */ line) => {
-    const message = parse(line);
+    const parsed = parse(line);
+    const [message, handle] = parsed?.cmd === 'NODE_HANDLE' ? [parsed.msg, courier().unpack(parsed)] : [parsed, undefined];
     const command = message?.cmd;
-    if (command === 'NODE_HANDLE') {
-      peer.emit('error', notImplemented('Receiving a handle from another process'));
-    } else if (typeof command === 'string' && /^NODE_./.test(command)) {
-      peer.emit('internalMessage', message, undefined);
-    } else {
-      waiting.push(message);
+    if (command === 'NODE_SOCKET_RETURNED') {
+      courier().settle(message.loan);
+    } else if (typeof command !== 'string' || !/^NODE_./.test(command)) {
+      waiting.push([message, handle]);
       flush();
+    } else if (command !== 'NODE_HANDLE_ACK') {
+      peer.emit('internalMessage', message, handle);
     }
   };
 }
@@ -76,9 +79,7 @@ function checkMessage(message, handle, options) {
   if (message === undefined) throw missingArguments('message');
   const types = ['string', 'object', 'number', 'boolean'];
   if (!types.includes(typeof message)) throw invalidType('message', types, message);
-  if (!handle) return;
-  if (typeof handle !== 'object') throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
-  throw notImplemented('Sending a handle to another process');
+  if (handle && typeof handle !== 'object') throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
 }
 
 /**
@@ -90,6 +91,11 @@ function checkMessage(message, handle, options) {
 function attach(peer, channel, closed) {
   peer.connected = channel !== null;
   peer.channel = channel && new Control(channel);
+  /** @type {Courier | undefined} */
+  let made;
+  const courier = () => (made ??= new (require('./handles.js').Courier)(/** @type {Channel} */ (channel), (message) => {
+    if (channel !== null && peer.connected) binding.send(channel, stringify(message));
+  }));
 
   /** @type {(message: unknown, ...rest: unknown[]) => boolean} */
   peer.send = function send(message, ...rest) {
@@ -107,8 +113,12 @@ function attach(peer, channel, closed) {
     if (channel === null || !peer.connected) return refuse(codedError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
     /** @param {number} errno */
     const failure = (errno) => require('./support.js').failure(errno, 'write');
-    const queued = binding.send(channel, stringify(message), callback && ((errno) => callback(errno === 0 ? null : failure(errno))));
-    return queued < 0 ? refuse(failure(queued)) : queued < highWater;
+    const parcel = handle ? courier().pack(handle, Boolean(Object(options).keepOpen)) : undefined;
+    const line = stringify(parcel ? { cmd: 'NODE_HANDLE', ...parcel.label, msg: message } : message);
+    const queued = binding.send(channel, line, callback && ((errno) => callback(errno === 0 ? null : failure(errno))), parcel?.native, parcel?.isUDP);
+    if (queued < 0) return refuse(failure(queued));
+    parcel?.sent();
+    return queued < highWater;
   };
 
   const close = () => {
@@ -116,6 +126,7 @@ function attach(peer, channel, closed) {
     peer.connected = false;
     peer.channel = null;
     binding.closeChannel(channel, () => {
+      made?.settleAll();
       peer.emit('disconnect');
       closed();
     });
@@ -126,7 +137,7 @@ function attach(peer, channel, closed) {
   };
 
   if (channel === null) return;
-  const receive = receiverFor(peer);
+  const receive = receiverFor(peer, courier);
   // A tick for each message, so that a listener that throws loses no other.
   binding.listen(channel, (lines) => { for (const line of lines) nextTick(receive, line); }, () => {
     if (peer.connected) peer.disconnect?.(); // which a script may have wrapped

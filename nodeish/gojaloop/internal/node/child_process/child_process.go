@@ -30,6 +30,7 @@ func Binding(h *host.Host) host.Members {
 		"openParentChannel": b.openParentChannel,
 		"listen":            listen,
 		"send":              send,
+		"takeHandle":        takeHandle,
 		"refChannel":        refChannel,
 		"closeChannel":      closeChannel,
 	}

@@ -25,6 +25,7 @@ function connect() {
   const counts = (name) => name === 'message' || name === 'disconnect';
   peer.on('newListener', (name) => { if (counts(name)) peer.channel?.refCounted(); });
   peer.on('removeListener', (name) => { if (counts(name)) peer.channel?.unrefCounted(); });
+  if (env.NODE_UNIQUE_ID !== undefined) require('../cluster/member.js').start();
 }
 
 module.exports = { connect };

@@ -36,3 +36,9 @@ export interface Peer {
   on(name: string, listener: (name: unknown) => void): unknown,
   listenerCount(name: string): number,
 }
+
+/** What is said of a handle that travels. A loan numbers a connection that the sender's server still counts. */
+export interface Label { type: string, ipv6?: boolean, dgramType?: string, loan?: number }
+export interface Envelope extends Label { cmd: string, msg: unknown }
+/** A handle that is ready to go. `sent` is called once the channel has its duplicate. */
+export interface Parcel { label: Label, native: object, isUDP: boolean, sent(): void }

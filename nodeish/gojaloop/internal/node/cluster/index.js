@@ -1,6 +1,2 @@
-// The module cluster, as a primary with no workers sees it.
-const { lackChildProcesses } = require('../absent/index.js');
-
-const facts = { isPrimary: true, isMaster: true, isWorker: false, workers: {}, settings: {}, SCHED_NONE: 1, SCHED_RR: 2 };
-
-module.exports = lackChildProcesses(facts, 'cluster', 'Worker disconnect addListener emit fork off on once removeAllListeners removeListener setupMaster setupPrimary');
+// The module cluster, which has other members in a worker than in the primary.
+module.exports = require('./role.js').share ? require('./member.js').cluster : require('./primary.js').cluster;

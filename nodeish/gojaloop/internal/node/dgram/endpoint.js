@@ -114,7 +114,7 @@ class Endpoint {
    * @param {number} port
    * @param {{ implicit?: boolean, failed?: () => void }} how
    */
-  bind(name, port, { implicit = false, failed }) {
+  bind(name, port, { exclusive = false, implicit = false, failed }) {
     this.phase = 'binding';
     /** @param {Error} error */
     const fail = (error) => {
@@ -127,6 +127,8 @@ class Endpoint {
     this.lookup(name || this.wildcard, (error, address) => {
       if (this.closed) return undefined;
       if (error) return fail(error);
+      const { share } = require('../cluster/role.js');
+      if (share && !exclusive && !this.options.reusePort && !this.native) return this.bindShared(share, address, port, fail);
       let native;
       try {
         native = this.open(address, port, implicit);
@@ -134,6 +136,24 @@ class Endpoint {
         return fail(errors.describe(thrown, 'bind', address, port));
       }
       return this.listen(native);
+    });
+  }
+
+  /**
+   * In a cluster's worker, the primary provides the socket.
+   * @param {import('../cluster/types').Share} share
+   * @param {string} address
+   * @param {number} port
+   * @param {(error: Error) => void} fail
+   */
+  bindShared(share, address, port, fail) {
+    const { reuseAddr, ipv6Only } = this.options;
+    const place = { address: this.ofFamily(address), port, reuseAddr: Boolean(reuseAddr), ipv6Only: Boolean(ipv6Only) };
+    share(Object(this.owner), { ...place, udp: this.is6 ? 'udp6' : 'udp4' }, (error, /** @type {import('../child_process/handles.js').DatagramHandle} */ handle) => {
+      if (error) return this.closed ? undefined : fail(error);
+      if (this.closed) return handle.close();
+      this.cleanups.push(() => handle.close());
+      return this.listen(handle.native);
     });
   }
 
@@ -286,4 +306,9 @@ class Endpoint {
   }
 }
 
-module.exports = { Endpoint };
+const inner = Symbol('endpoint');
+
+/** @type {(socket: object) => Endpoint} */
+const endpointOf = (socket) => Reflect.get(socket, inner);
+
+module.exports = { Endpoint, endpointOf, inner };

@@ -5,12 +5,11 @@ const { checkNumber, checkString } = require('../errors/checks.js');
 const { missingArguments, notImplemented } = require('../errors/index.js');
 const EventEmitter = require('../events/index.js');
 const binding = require('./binding');
-const { Endpoint } = require('./endpoint.js');
+const { Endpoint, endpointOf, inner } = require('./endpoint.js');
 const errors = require('./errors.js');
 const payload = require('./payload.js');
 
 const { attempt } = errors;
-const inner = Symbol('endpoint');
 const newSockets = channel('udp.socket');
 
 /**
@@ -22,9 +21,6 @@ const newSockets = channel('udp.socket');
  * @property {(...args: unknown[]) => void} send
  * @property {(callback?: unknown) => void} close
  */
-
-/** @type {(socket: Self) => Endpoint} */
-const endpointOf = (socket) => Reflect.get(socket, inner);
 
 /** @param {Self} socket */
 function running(socket) {

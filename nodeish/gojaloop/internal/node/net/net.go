@@ -34,6 +34,11 @@ func Adopt(h *host.Host, s uv.Stream) goja.Value {
 	return host.Wrap(h, &handle{stream: s, scope: h.RT.Scope()})
 }
 
+// AdoptIPv6 is like [Adopt] for a socket of that family, whose IPv4 peers show as mapped addresses.
+func AdoptIPv6(h *host.Host, s uv.Stream) goja.Value {
+	return host.Wrap(h, &handle{stream: s, scope: h.RT.Scope(), ipv6: true})
+}
+
 // StreamOf returns the stream for which argument i, the native member of a handle, stands.
 func StreamOf(a host.Args, i int) uv.Stream { return host.Unwrap[*handle](a, i).stream }
 

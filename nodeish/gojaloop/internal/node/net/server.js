@@ -139,13 +139,13 @@ function failToAccept(server, error) {
  * @param {boolean} exclusive
  */
 function listenAt(server, place, exclusive) {
-  const cluster = exclusive ? null : Object(require('../cluster/index.js'));
-  if (!cluster?.isWorker) {
+  const { share } = require('../cluster/role.js');
+  if (exclusive || !share) {
     listenHere(server, place);
     return;
   }
   const id = server._listeningId;
-  cluster._getServer(server, place, (/** @type {unknown} */ error, /** @type {Handle | undefined} */ handle) => {
+  share(server, place, (/** @type {unknown} */ error, /** @type {Handle | undefined} */ handle) => {
     if (id !== server._listeningId) handle?.close();
     else if (error) failToListen(server, error);
     else listenHere(server, place, handle);
