@@ -17,10 +17,6 @@ func Binding(h *host.Host) host.Members {
 			h.Require(len(h.Grants.Network) > 0, "Net", "")
 			return nil
 		},
-		"requireChildProcesses": func(host.Args) goja.Value {
-			h.Require(h.Grants.ChildProcesses, "ChildProcess", "")
-			return nil
-		},
 		"ipVersion": func(a host.Args) goja.Value {
 			switch addr, err := netip.ParseAddr(a.String(0)); {
 			case err != nil:

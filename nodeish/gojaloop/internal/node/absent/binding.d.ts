@@ -1,5 +1,3 @@
 /** Throws ERR_ACCESS_DENIED unless some address is granted. */
 export function requireNetwork(): void;
-/** Throws ERR_ACCESS_DENIED unless child processes are granted. */
-export function requireChildProcesses(): void;
 export function ipVersion(text: string): 0 | 4 | 6;

@@ -19,7 +19,6 @@ const lacking = (requirePermission) => (target, owner, names) => {
 
 module.exports = {
   lackNetwork: lacking(binding.requireNetwork),
-  lackChildProcesses: lacking(binding.requireChildProcesses),
   lackOther: lacking(() => {}),
   ipVersion: binding.ipVersion,
 };
