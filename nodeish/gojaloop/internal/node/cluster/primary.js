@@ -12,9 +12,9 @@ const SCHED_RR = 2;
 const { nextTick } = process;
 const listeners = () => require('./listeners.js');
 
-/** @type {WeakMap<Instance, Link>} */
-const links = new WeakMap();
-/** @type {Function[]} the callbacks of cluster.disconnect */
+/** @type {Map<Instance, Link>} the workers that have not yet both disconnected and exited */
+const links = new Map();
+/** @type {Array<() => unknown>} the callbacks of cluster.disconnect */
 const whenEmpty = [];
 /** @type {number | undefined} is fixed by the first setup */
 let policy;
@@ -89,12 +89,13 @@ function hear(worker, link, note) {
 }
 
 function reportIfEmpty() {
-  if (Object.keys(cluster.workers).length === 0) for (const callback of whenEmpty.splice(0)) nextTick(callback);
+  if (links.size === 0) for (const callback of whenEmpty.splice(0)) nextTick(callback);
 }
 
 /** @param {Instance} worker */
 function forget(worker) {
   delete cluster.workers[worker.id];
+  links.delete(worker);
   reportIfEmpty();
 }
 
@@ -104,7 +105,7 @@ function watch(worker) {
   const link = new Link(worker.process, (note) => hear(worker, link, note));
   links.set(worker, link);
   let endsToCome = 2;
-  /** @type {(event: string, state: string) => void} */
+  /** @type {(event: string, state: string) => unknown} */
   const onEnd = (event, state) => worker.process.once(event, (/** @type {unknown[]} */ ...args) => {
     if (!worker.isConnected()) listeners().leaveAll(link);
     if (--endsToCome === 0) forget(worker);
@@ -136,7 +137,7 @@ function fork(variables) {
 /** @param {unknown} [callback] */
 function disconnect(callback) {
   for (const worker of Object.values(cluster.workers)) if (worker.isConnected()) worker.disconnect();
-  if (typeof callback === 'function') whenEmpty.push(callback);
+  if (typeof callback === 'function') whenEmpty.push(() => callback());
   reportIfEmpty();
 }
 
@@ -147,6 +148,7 @@ const methods = {
     this.exitedAfterDisconnect = true;
     link?.tell({ act: 'disconnect' });
     if (link) listeners().leaveAll(link);
+    delete cluster.workers[this.id]; // at once, as Node does
     return this;
   },
   /** @param {string | number} [signal] */
