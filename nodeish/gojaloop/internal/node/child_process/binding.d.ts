@@ -31,9 +31,10 @@ export function refChild(child: Child, referenced: boolean): void;
 
 /** Returns null unless the process has inherited a pipe as fd, and no other runtime has taken it. */
 export function openParentChannel(fd: number): Channel | null;
-export function listen(channel: Channel, onLines: (lines: string[]) => void, onEnd: () => void): void;
+/** Comes before any send. A framed channel carries bytes, and any other lines of text. */
+export function listen(channel: Channel, framed: boolean, onMessages: (messages: Array<string | ArrayBuffer>) => void, onEnd: () => void): void;
 /** Returns how many bytes wait to be sent, or an Errno, and then done is not called. */
-export function send(channel: Channel, line: string, done?: (errno: Errno) => void, native?: object, isUDP?: boolean): number;
+export function send(channel: Channel, message: string | Uint8Array, done?: (errno: Errno) => void, native?: object, isUDP?: boolean): number;
 /** Returns the oldest handle that has arrived, as module dgram or module net has it. One of the other kind is closed. */
 export function takeHandle(channel: Channel, isUDP: boolean, isIPv6: boolean): (import('../net/binding').Native & import('../dgram/binding').UDP) | undefined;
 export function refChannel(channel: Channel, referenced: boolean): void;

@@ -2,6 +2,7 @@ package childprocess
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"syscall"
 
@@ -11,15 +12,20 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// maxLine is about the longest string that Node has. A peer that sends more is cut off.
-const maxLine = 512 << 20
+const (
+	// maxMessage is about the longest string that Node has. A peer that sends more is cut off.
+	maxMessage = 512 << 20
+	// lengthSize is the size of the number before each message that is not a line.
+	lengthSize = 4
+)
 
-// A channel carries lines between a parent and a child. It is no net.Socket, which a
+// A channel carries messages between a parent and a child. It is no net.Socket, which a
 // failed write would destroy along with the last messages of a child that has exited.
 type channel struct {
 	*binding
 	pipe    *uv.Pipe
 	partial []byte
+	framed  bool // each message follows its length, instead of being a line
 	writes  int
 	closed  func() // set once the script has asked to close
 }
@@ -45,24 +51,29 @@ func (b *binding) openParentChannel(a host.Args) goja.Value {
 }
 
 func listen(a host.Args) goja.Value {
-	c, onLines, onEnd := host.Unwrap[*channel](a, 0), a.Function(1), a.Function(2)
+	c, onMessages, onEnd := host.Unwrap[*channel](a, 0), a.Function(2), a.Function(3)
+	c.framed = a.Bool(1)
+	split := c.splitLines
+	if c.framed {
+		split = c.splitFrames
+	}
 	c.Throw(c.pipe.ReadStart(func(p []byte, err error) {
-		if err != nil || len(c.partial) > maxLine {
+		if err != nil || len(c.partial) > maxMessage {
 			c.partial = nil
 			c.pipe.Close(nil)
 			c.call(onEnd)
 			return
 		}
 		c.dropHandles()
-		if lines := c.split(p); len(lines) > 0 {
-			c.call(onLines, c.Strings(lines))
+		if messages := split(p); len(messages) > 0 {
+			c.call(onMessages, c.VM.NewArray(messages...))
 		}
 	}))
 	return nil
 }
 
-// split returns the lines that p completes, and keeps the rest.
-func (c *channel) split(p []byte) (lines []string) {
+// splitLines returns the lines that p completes, and keeps the rest.
+func (c *channel) splitLines(p []byte) (lines []any) {
 	for {
 		line, rest, complete := bytes.Cut(p, []byte{'\n'})
 		if c.partial = append(c.partial, line...); !complete {
@@ -72,8 +83,32 @@ func (c *channel) split(p []byte) (lines []string) {
 	}
 }
 
+// splitFrames is like splitLines for a framed channel.
+func (c *channel) splitFrames(p []byte) (frames []any) {
+	c.partial = append(c.partial, p...)
+	for len(c.partial) >= lengthSize {
+		size, rest := binary.BigEndian.Uint32(c.partial), c.partial[lengthSize:]
+		if int64(len(rest)) < int64(size) {
+			break
+		}
+		frames, c.partial = append(frames, c.ArrayBuffer(bytes.Clone(rest[:size]))), rest[size:]
+	}
+	if len(frames) > 0 {
+		c.partial = bytes.Clone(c.partial) // lets go of a large message's memory
+	}
+	return frames
+}
+
+// encode marks where message ends.
+func (c *channel) encode(message []byte) []byte {
+	if c.framed {
+		return append(binary.BigEndian.AppendUint32(nil, uint32(len(message))), message...)
+	}
+	return append(message[:len(message):len(message)], '\n')
+}
+
 func send(a host.Args) goja.Value {
-	c, line, done := host.Unwrap[*channel](a, 0), a.Data(1), goja.Value(nil)
+	c, message, done := host.Unwrap[*channel](a, 0), a.Data(1), goja.Value(nil)
 	if a.Has(2) {
 		done = a.Function(2)
 	}
@@ -81,7 +116,7 @@ func send(a host.Args) goja.Value {
 	if handle := passenger(a, 3); handle != nil {
 		write = func(p []byte, done func(error)) error { return c.pipe.WriteHandle(p, handle, done) }
 	}
-	err := write(append(line[:len(line):len(line)], '\n'), func(err error) {
+	err := write(c.encode(message), func(err error) {
 		c.writes--
 		c.closeIfDue()
 		if done != nil {

@@ -1,4 +1,4 @@
-// The channel between a parent and a child: one message a line, as JSON, as Node has it.
+// The channel between a parent and a child: lines of JSON, or values in V8's format, as Node has it.
 const { checkObject } = require('../errors/checks.js');
 const { codedError, invalidType, missingArguments } = require('../errors/index.js');
 const { nextTick } = require('../process/binding');
@@ -9,6 +9,10 @@ const binding = require('./binding');
 /** @typedef {import('./handles.js').Courier} Courier */
 
 const { parse, stringify } = JSON;
+/** @type {(message: unknown) => Uint8Array} */
+const serialize = (message) => require('../v8/serialize.js').serialize(message, true);
+/** @param {string | ArrayBuffer} data */
+const decode = (data) => (typeof data === 'string' ? parse(data) : require('../v8/deserialize.js').deserialize(new Uint8Array(data), true));
 /** How many unsent bytes make send return false. */
 const highWater = 128 * 1024;
 
@@ -43,7 +47,7 @@ class Control {
 }
 
 /**
- * Returns a function that emits the message in a line. Messages wait for the first listener.
+ * Returns a function that emits a message that has arrived. Messages wait for the first listener.
  * @param {Peer} peer
  * @param {() => Courier} courier
  */
@@ -54,8 +58,8 @@ function receiverFor(peer, courier) {
     while (waiting.length > 0 && peer.listenerCount('message') > 0) peer.emit('message', ...waiting.shift() ?? []);
   };
   peer.on('newListener', (name) => { if (name === 'message' && waiting.length > 0) nextTick(flush); });
-  return (/** @type {string} */ line) => {
-    const parsed = parse(line);
+  return (/** @type {string | ArrayBuffer} */ data) => {
+    const parsed = decode(data);
     const [message, handle] = parsed?.cmd === 'NODE_HANDLE' ? [parsed.msg, courier().unpack(parsed)] : [parsed, undefined];
     const command = message?.cmd;
     if (command === 'NODE_SOCKET_RETURNED') {
@@ -86,15 +90,18 @@ function checkMessage(message, handle, options) {
  * Gives peer its send, disconnect, connected and channel, and their events.
  * @param {Peer} peer
  * @param {Channel | null} channel null for a child that did not start
+ * @param {string | undefined} serialization
  * @param {() => void} closed called after the disconnect event
  */
-function attach(peer, channel, closed) {
+function attach(peer, channel, serialization, closed) {
+  const isAdvanced = serialization === 'advanced';
+  const encode = isAdvanced ? serialize : stringify;
   peer.connected = channel !== null;
   peer.channel = channel && new Control(channel);
   /** @type {Courier | undefined} */
   let made;
   const courier = () => (made ??= new (require('./handles.js').Courier)(/** @type {Channel} */ (channel), (message) => {
-    if (channel !== null && peer.connected) binding.send(channel, stringify(message));
+    if (channel !== null && peer.connected) binding.send(channel, encode(message));
   }));
 
   /** @type {(message: unknown, ...rest: unknown[]) => boolean} */
@@ -114,8 +121,8 @@ function attach(peer, channel, closed) {
     /** @param {number} errno */
     const failure = (errno) => require('./support.js').failure(errno, 'write');
     const parcel = handle ? courier().pack(handle, Boolean(Object(options).keepOpen)) : undefined;
-    const line = stringify(parcel ? { cmd: 'NODE_HANDLE', ...parcel.label, msg: message } : message);
-    const queued = binding.send(channel, line, callback && ((errno) => callback(errno === 0 ? null : failure(errno))), parcel?.native, parcel?.isUDP);
+    const data = encode(parcel ? { cmd: 'NODE_HANDLE', ...parcel.label, msg: message } : message);
+    const queued = binding.send(channel, data, callback && ((errno) => callback(errno === 0 ? null : failure(errno))), parcel?.native, parcel?.isUDP);
     if (queued < 0) return refuse(failure(queued));
     parcel?.sent();
     return queued < highWater;
@@ -139,7 +146,7 @@ function attach(peer, channel, closed) {
   if (channel === null) return;
   const receive = receiverFor(peer, courier);
   // A tick for each message, so that a listener that throws loses no other.
-  binding.listen(channel, (lines) => { for (const line of lines) nextTick(receive, line); }, () => {
+  binding.listen(channel, isAdvanced, (messages) => { for (const data of messages) nextTick(receive, data); }, () => {
     if (peer.connected) peer.disconnect?.(); // which a script may have wrapped
     close();
   });

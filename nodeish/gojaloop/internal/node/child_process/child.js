@@ -1,6 +1,6 @@
 // ChildProcess, and spawn.
 const { checkObject, checkOneOf, checkSignal } = require('../errors/checks.js');
-const { AbortError, notImplemented } = require('../errors/index.js');
+const { AbortError } = require('../errors/index.js');
 const { EventEmitter } = require('../events/emitter.js');
 const { nextTick } = require('../process/index.js');
 const { checkLimits, toCommand, toLaunch } = require('./arguments.js');
@@ -88,8 +88,7 @@ class ChildProcess extends EventEmitter {
     const slots = toSlots(options.stdio, false);
     const ipc = slots.indexOf('ipc');
     checkOneOf(options.serialization, 'options.serialization', [undefined, 'json', 'advanced']);
-    if (ipc >= 0 && options.serialization === 'advanced') throw notImplemented("The 'advanced' serialization of child_process");
-    const command = toCommand(options, slots, ipc < 0 ? [] : [`NODE_CHANNEL_FD=${ipc}`, 'NODE_CHANNEL_SERIALIZATION_MODE=json']);
+    const command = toCommand(options, slots, ipc < 0 ? [] : [`NODE_CHANNEL_FD=${ipc}`, `NODE_CHANNEL_SERIALIZATION_MODE=${options.serialization ?? 'json'}`]);
     this.spawnfile = options.file;
     this.spawnargs = options.args ?? [];
     const started = binding.spawn(command, (code, signal) => exited(this, code, signal), () => partEnded(this));
@@ -97,7 +96,7 @@ class ChildProcess extends EventEmitter {
       if (!emittedFailures.includes(errorName(started))) throw failure(started, 'spawn');
       nextTick(exited, this, started, 0, launchFailure(started, 'spawn', options));
       addPipes(this, slots, deadPipe);
-      if (ipc >= 0) require('./channel.js').attach(this, null, () => {});
+      if (ipc >= 0) require('./channel.js').attach(this, null, options.serialization, () => {});
       return started;
     }
     const [handle, pid, relays, ends] = started;
@@ -109,7 +108,7 @@ class ChildProcess extends EventEmitter {
     addPipes(this, slots, (fd) => openPipe(ends[fd], fd));
     if (ipc >= 0) {
       this._closesNeeded++;
-      require('./channel.js').attach(this, /** @type {import('./binding').Channel} */ (ends[ipc]), () => partEnded(this));
+      require('./channel.js').attach(this, /** @type {import('./binding').Channel} */ (ends[ipc]), options.serialization, () => partEnded(this));
     }
     return 0;
   }

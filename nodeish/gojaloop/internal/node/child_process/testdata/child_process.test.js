@@ -115,9 +115,3 @@ unixTest('messages are lines of JSON, and wait for a listener', async () => {
   await Promise.all([once(child, 'disconnect'), once(child, 'exit')]);
   await assert.rejects(promisify(child.send).call(child, 'late'), { code: 'ERR_IPC_CHANNEL_CLOSED' });
 });
-
-if (!onNode) {
-  test('the advanced serialization is missing', () => {
-    assert.throws(() => cp.fork('a', { serialization: 'advanced' }), { code: 'ERR_NOT_IMPLEMENTED' });
-  });
-}
