@@ -112,7 +112,7 @@ class Endpoint {
   /**
    * @param {string | undefined} name
    * @param {number} port
-   * @param {{ implicit?: boolean, failed?: () => void }} how
+   * @param {{ exclusive?: boolean, implicit?: boolean, failed?: () => void }} how
    */
   bind(name, port, { exclusive = false, implicit = false, failed }) {
     this.phase = 'binding';
@@ -186,7 +186,7 @@ class Endpoint {
   whenBound(step) {
     if (this.phase === 'unbound') {
       this.waiting.push({ step, closes: false });
-      this.bind(undefined, 0, { implicit: true });
+      this.bind(undefined, 0, { exclusive: true, implicit: true });
     } else if (this.phase === 'binding' || this.waiting.length > 0) {
       this.waiting.push({ step, closes: false });
     } else {

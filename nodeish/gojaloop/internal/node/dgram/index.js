@@ -103,13 +103,13 @@ const methods = {
     if (endpoint.phase !== 'unbound') throw errors.alreadyBound();
     const callback = asCallback(args.at(-1));
     const [first, second] = callback ? args.slice(0, -1) : args;
-    /** @type {{ port?: unknown, address?: unknown, fd?: unknown }} */
-    const { port, address, fd } = typeof first === 'object' && first !== null ? first : { port: first, address: second };
+    /** @type {{ port?: unknown, address?: unknown, exclusive?: unknown, fd?: unknown }} */
+    const { port, address, exclusive, fd } = typeof first === 'object' && first !== null ? first : { port: first, address: second };
     if (typeof fd === 'number' && fd > 0) throw notImplemented('The option fd of dgram.Socket.bind');
     if (address) checkString(address, 'hostname');
     if (callback) this.once('listening', callback);
     const failed = () => callback && this.removeListener('listening', callback);
-    endpoint.bind(address ? String(address) : undefined, Number(port) & 0xffff, { failed });
+    endpoint.bind(address ? String(address) : undefined, Number(port) & 0xffff, { exclusive: Boolean(exclusive), failed });
     return this;
   },
 
