@@ -102,6 +102,15 @@ linters:
             - github.com/uvgo-dev/uvgo/nodeish/nodefs
             - github.com/uvgo-dev/uvgo/nodeish/nodenet
             - github.com/uvgo-dev/uvgo/nodeish/stream
+        websocket:
+          files: ["${config-path}/nodeish/websocket/**", "!$test"]
+          list-mode: lax
+          deny: *modules
+          allow:
+            - github.com/uvgo-dev/uvgo/nodeish/http1
+            - github.com/uvgo-dev/uvgo/nodeish/nodehttp
+            - github.com/uvgo-dev/uvgo/nodeish/nodenet
+            - github.com/uvgo-dev/uvgo/nodeish/stream
         child:
           files: ["${config-path}/nodeish/child/**", "!$test"]
           list-mode: lax
