@@ -16,16 +16,33 @@ type incoming struct {
 	fields http1.Fields
 	length int64
 	socket *nodenet.Socket
-	header *Header       // nil until asked for
-	body   *incomingBody // nil until asked for, if the message came whole
+	extras *incomingExtras // nil until needed
+	body   *incomingBody   // nil until asked for, if the message came whole
+}
+
+// incomingExtras is what a message does without until it is asked.
+type incomingExtras struct {
+	header Header
+	life   *requestLife // of a server's request
+}
+
+// needExtras returns extras that are the message's own, as is their life.
+func (m *incoming) needExtras() *incomingExtras {
+	if m.extras == nil {
+		m.extras = &incomingExtras{}
+	} else if m.extras.life == answered.life {
+		m.extras = &incomingExtras{header: m.extras.header, life: new(*answered.life)}
+	}
+	return m.extras
 }
 
 // Header returns the message's fields. Each call returns the same slice.
 func (m *incoming) Header() Header {
-	if m.header == nil {
-		m.header = new(headerOf(m.fields))
+	extras := m.needExtras()
+	if extras.header == nil {
+		extras.header = headerOf(m.fields)
 	}
-	return *m.header
+	return extras.header
 }
 
 // ContentLength returns the length of the body, or -1 if only its end will tell.

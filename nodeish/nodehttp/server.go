@@ -202,8 +202,8 @@ func (s *Server) OnCheckExpectation(f Handler) (remove func()) {
 
 // OnUpgrade gives f each request to change protocols, with its socket, which the
 // server no longer uses. f writes the response itself, reads whatever followed the
-// head from the socket, and must handle its errors and end it. With no listener
-// the request goes to the handler.
+// head from the socket, and must handle its errors and end it; or else it
+// calls [Request.Decline]. With no listener the request goes to the handler.
 func (s *Server) OnUpgrade(f func(req *Request, socket *nodenet.Socket)) (remove func()) {
 	return s.onUpgrade.on(s.rt, f)
 }

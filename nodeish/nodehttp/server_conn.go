@@ -78,7 +78,7 @@ func (c *serverConn) Drain() {
 
 func (c *serverConn) Timeout() {
 	if c.current != nil {
-		c.current.abort(aborted(os.ErrDeadlineExceeded))
+		c.current.interrupt(aborted(os.ErrDeadlineExceeded))
 	}
 	c.cutOff()
 }
@@ -88,7 +88,7 @@ func (c *serverConn) Close(err error) {
 	c.forget()
 	if x := c.current; x != nil {
 		c.current = nil
-		x.abort(aborted(err))
+		x.interrupt(aborted(err))
 	}
 	if err != nil && !quiet {
 		c.server.reportClient(err)
@@ -203,6 +203,7 @@ func (c *serverConn) retire(x *exchange) bool {
 		c.socket.End() // the handler still reads
 	case complete:
 		c.current, c.waited = nil, false
+		x.completed()
 	}
 	return c.current == nil
 }
@@ -223,37 +224,57 @@ func (c *serverConn) readHead(p []byte, exchanges *exchangeSource) (rest []byte,
 		takers = &s.onConnect
 	case head.Upgrade && s.onUpgrade.Len() > 0:
 		takers = &s.onUpgrade
-	case head.Host == http1.HostMissing && head.Proto != "HTTP/1.0":
-		return nil, malformed("there is no Host")
-	case head.OtherCoding:
-		return nil, errOtherCoding
+	}
+	invalid := checkOrdinary(head)
+	if invalid != nil && takers == nil {
+		return nil, invalid
 	}
 	x := exchanges.next(c, len(rest)/(len(p)-len(rest)))
 	req := &x.req
 	req.Method, req.Target, req.Proto, req.fields = head.Method, head.Target, head.Proto, head.Fields
 	c.served++
 	c.retimes = true
-	if takers != nil {
-		c.handOver(req, rest, takers)
-		return rest, nil
-	}
 	x.res.encoder.ReplyTo(head.Method, head.Proto)
 	x.last = !head.KeepAlive || int(c.served) == s.options.MaxRequestsPerConnection
-	x.awaitsContinue = head.Expects
-	if req.length = head.Length; !event.Last {
-		req.makeBody(x)
-	}
-	c.current = x
-	if err := s.rt.Try(x.dispatch); err != nil {
-		x.handlerFailed(err)
+	x.awaitsContinue, req.length = head.Expects, head.Length
+	if takers != nil {
+		c.handOver(x, rest, invalid, takers)
+	} else {
+		c.begin(x, nil)
 	}
 	return rest, nil
 }
 
-func (x *exchange) dispatch() {
+// checkOrdinary returns why a request cannot go to a handler, or nil.
+func checkOrdinary(head *http1.Head) error {
+	switch {
+	case head.Host == http1.HostMissing && head.Proto != "HTTP/1.0" && head.Method != http.MethodConnect:
+		return malformed("there is no Host")
+	case head.OtherCoding:
+		return errOtherCoding
+	}
+	return nil
+}
+
+// begin gives a request whose head has just been decoded to handler, or if that is
+// nil, to the server's.
+func (c *serverConn) begin(x *exchange, handler Handler) {
+	if !c.input.decoder.Idle() {
+		x.req.makeBody(x)
+	}
+	c.current = x
+	if err := c.server.rt.Try(func() { x.dispatch(handler) }); err != nil {
+		x.handlerFailed(err)
+	}
+}
+
+func (x *exchange) dispatch(handler Handler) {
 	s, req, res := x.conn.server, &x.req, &x.res
+	if handler == nil {
+		handler = s.handler
+	}
 	if !x.awaitsContinue {
-		s.handler(req, res)
+		handler(req, res)
 		return
 	}
 	// The response is new, so these calls fail only if nobody is left to tell.
@@ -261,7 +282,7 @@ func (x *exchange) dispatch() {
 	if http1.HasToken(req.fields.Get("Expect"), "100-continue") {
 		if listeners = &s.onCheckContinue; listeners.Len() == 0 {
 			_ = res.WriteContinue()
-			s.handler(req, res)
+			handler(req, res)
 			return
 		}
 	} else if listeners.Len() == 0 {
@@ -269,27 +290,6 @@ func (x *exchange) dispatch() {
 		_ = res.Send(nil)
 	}
 	listeners.emit(req, res)
-}
-
-// handOver gives the socket to the listeners, with what followed the head.
-func (c *serverConn) handOver(req *Request, rest []byte, listeners *requestEvent[*nodenet.Socket]) {
-	if listeners.Len() == 0 || c.peerEnded {
-		c.linger(nil)
-		return
-	}
-	c.forget()
-	release(c.socket, rest)
-	if err := c.server.rt.Try(func() { listeners.emit(req, c.socket) }); err != nil {
-		c.socket.Destroy(nil)
-		c.server.report(req, err)
-	}
-}
-
-// release frees a socket for another protocol, which begins with unread.
-func release(socket *nodenet.Socket, unread []byte) {
-	socket.SetProtocol(nil)
-	socket.SetTimeout(0)
-	socket.Unshift(unread)
 }
 
 // closeAfterPeer closes, unless the client has ended its side but is owed responses.
@@ -327,7 +327,7 @@ func (c *serverConn) linger(cause error) {
 	c.closing, c.input = true, nil
 	if x := c.current; x != nil {
 		c.current = nil
-		x.abort(cause)
+		x.interrupt(cause)
 	}
 	c.socket.End()
 	c.socket.Resume()

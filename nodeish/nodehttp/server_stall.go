@@ -49,7 +49,7 @@ func (s *Server) dropStalled() {
 	for c, stall := range stalls {
 		if stall.looks == looksPerSendTimeout {
 			if c.current != nil {
-				c.current.abort(aborted(errStalled))
+				c.current.interrupt(aborted(errStalled))
 			}
 			c.closing = true
 			c.socket.Reset() // a close would leave the system holding what it has taken
