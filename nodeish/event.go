@@ -11,8 +11,15 @@ import "iter"
 // constant time.
 type Event[T any] struct{ list *listenerList[T] }
 
+// A listenerList keeps its oldest listener apart, because most events have just one,
+// and a server has some events for each connection.
 type listenerList[T any] struct {
-	rt    *Runtime
+	rt     *Runtime
+	oldest func(T)            // nil once removed
+	later  *laterListeners[T] // nil until there is a second
+}
+
+type laterListeners[T any] struct {
 	slots []*listener[T] // nil where one was removed
 	live  int32
 	// lent means that a caller of All may still be reading slots, so that a removal
@@ -34,19 +41,23 @@ func (e *Event[T]) On(rt *Runtime, f func(T)) (remove func()) {
 	if rt.Closed() {
 		return func() {}
 	}
-	if e.list == nil {
-		e.list = &listenerList[T]{rt: rt}
-	}
-	list := e.list
-	if list.rt != rt {
+	if e.list != nil && e.list.rt != rt {
 		panic(misuse("On", "the event belongs to another runtime"))
 	}
-	l := &listener[T]{f, len(list.slots)}
-	list.slots = append(list.slots, l)
-	list.live++
+	if e.Len() == 0 { // a new list, so that an old remove function cannot reach f
+		e.list = &listenerList[T]{rt: rt, oldest: f}
+		return e.list.removeOldest
+	}
+	if e.list.later == nil {
+		e.list.later = new(laterListeners[T])
+	}
+	later := e.list.later
+	l := &listener[T]{f, len(later.slots)}
+	later.slots = append(later.slots, l)
+	later.live++
 	return func() {
 		if !rt.Closed() && l.index >= 0 {
-			list.remove(l)
+			later.remove(l)
 		}
 	}
 }
@@ -77,8 +88,14 @@ func (e *Event[T]) All() iter.Seq[func(T)] {
 		if e.list == nil || e.list.rt.Closed() {
 			return
 		}
-		e.list.lent = true
-		for _, l := range e.list.slots {
+		var slots []*listener[T]
+		if later := e.list.later; later != nil {
+			later.lent, slots = true, later.slots
+		}
+		if f := e.list.oldest; f != nil && !yield(f) {
+			return
+		}
+		for _, l := range slots {
 			if l != nil && !yield(l.f) {
 				return
 			}
@@ -87,14 +104,23 @@ func (e *Event[T]) All() iter.Seq[func(T)] {
 }
 
 // Len returns the number of listeners.
-func (e *Event[T]) Len() int {
-	if e.list == nil {
-		return 0
+func (e *Event[T]) Len() (n int) {
+	if e.list != nil && e.list.oldest != nil {
+		n = 1
 	}
-	return int(e.list.live)
+	if e.list != nil && e.list.later != nil {
+		n += int(e.list.later.live)
+	}
+	return n
 }
 
-func (list *listenerList[T]) remove(l *listener[T]) {
+func (list *listenerList[T]) removeOldest() {
+	if !list.rt.Closed() {
+		list.oldest = nil
+	}
+}
+
+func (list *laterListeners[T]) remove(l *listener[T]) {
 	if list.lent || len(list.slots) > 2*int(list.live) {
 		list.compact()
 	}
@@ -103,7 +129,7 @@ func (list *listenerList[T]) remove(l *listener[T]) {
 }
 
 // compact moves the listeners to new slots, with no gaps.
-func (list *listenerList[T]) compact() {
+func (list *laterListeners[T]) compact() {
 	slots := make([]*listener[T], 0, list.live)
 	for _, l := range list.slots {
 		if l != nil {

@@ -47,6 +47,9 @@ type stream struct {
 
 	laterBatch uint32 // see flushLater
 	socket     int32  // for package direct: zero until asked for, negative if there is none
+	// keepAlive is a TCP's delay, kept until there is a socket because libuv would forget
+	// it. Here it fills padding, where in TCP it would add 16 bytes to each connection.
+	keepAlive  uint16
 	phase      streamPhase
 	readEnded  bool
 	writeEnded bool

@@ -18,8 +18,6 @@ type TCP struct {
 	// addr is the peer's address, or until there is a peer the bound one. It is
 	// kept because the system forgets it when the connection is reset.
 	addr netip.AddrPort
-	// keepAlive waits for the socket; libuv would forget the delay.
-	keepAlive uint16
 }
 
 // maxKeepAlive is the longest delay that Linux accepts.

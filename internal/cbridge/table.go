@@ -19,9 +19,12 @@ const (
 // needs no Go pointer. The zero value is empty. It is not safe for concurrent
 // use.
 type Table[T any] struct {
-	slots []slot[T]
-	free  []ID // the next ID of each vacant slot
+	pages []*[pageSlots]slot[T] // so that growing copies no slots, and leaves no garbage
+	used  int                   // slots that have ever had an entry
+	free  []ID                  // the next ID of each vacant slot
 }
+
+const pageSlots = 128
 
 type slot[T any] struct {
 	id    ID // zero while vacant
@@ -30,44 +33,54 @@ type slot[T any] struct {
 
 // Add stores value and returns its ID.
 func (t *Table[T]) Add(value T) ID {
+	var id ID
 	if last := len(t.free) - 1; last >= 0 {
-		id := t.free[last]
-		t.free = t.free[:last]
-		t.slots[id&slotMask] = slot[T]{id, value}
-		return id
+		id, t.free = t.free[last], t.free[:last]
+	} else {
+		if t.used%pageSlots == 0 {
+			t.pages = append(t.pages, new([pageSlots]slot[T]))
+		}
+		id = nextGeneration(ID(t.used))
+		t.used++
 	}
-	id := nextGeneration(ID(len(t.slots)))
-	t.slots = append(t.slots, slot[T]{id, value})
+	*t.slot(id) = slot[T]{id, value}
 	return id
+}
+
+// slot returns the place that id names, or nil if the table has never been that large.
+func (t *Table[T]) slot(id ID) *slot[T] {
+	if page := int(id & slotMask / pageSlots); page < len(t.pages) {
+		return &t.pages[page][id%pageSlots]
+	}
+	return nil
 }
 
 // Get returns the value stored under id, or the zero T if there is none.
 func (t *Table[T]) Get(id ID) (value T) {
-	if i := int(id & slotMask); i < len(t.slots) && t.slots[i].id == id {
-		value = t.slots[i].value
+	if s := t.slot(id); s != nil && s.id == id {
+		value = s.value
 	}
 	return value
 }
 
 // Remove is like Get, and also deletes the entry.
 func (t *Table[T]) Remove(id ID) (value T) {
-	if i := int(id & slotMask); id != 0 && i < len(t.slots) && t.slots[i].id == id {
-		value = t.slots[i].value
-		t.slots[i] = slot[T]{}
+	if s := t.slot(id); id != 0 && s != nil && s.id == id {
+		value, *s = s.value, slot[T]{}
 		t.free = append(t.free, nextGeneration(id))
 	}
 	return value
 }
 
 // Len returns the number of entries.
-func (t *Table[T]) Len() int { return len(t.slots) - len(t.free) }
+func (t *Table[T]) Len() int { return t.used - len(t.free) }
 
 // All yields the entries. The table may change meanwhile: a removed entry is
 // skipped, and a new one may be.
 func (t *Table[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for i := range len(t.slots) {
-			if t.slots[i].id != 0 && !yield(t.slots[i].value) {
+		for i := range t.used {
+			if s := t.slot(ID(i)); s.id != 0 && !yield(s.value) {
 				return
 			}
 		}

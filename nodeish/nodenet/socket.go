@@ -53,10 +53,9 @@ type duplex = stream.Base
 type Socket struct {
 	duplex
 	handle uv.Stream
-	tls    *tlsLayer       // nil on a plain connection
-	server *Server         // counts the socket until it is destroyed
-	idle   *idleTimer      // nil without a timeout
-	remote *netip.AddrPort // once asked for
+	tls    *tlsLayer  // nil on a plain connection
+	server *Server    // counts the socket until it is destroyed
+	idle   *idleTimer // nil without a timeout
 
 	bytesRead, bytesWritten int64
 	// unbroken weighs the writes since one last completed through the loop.
@@ -146,10 +145,7 @@ func (s *Socket) RemoteAddr() netip.AddrPort {
 	if s.Destroyed() {
 		return netip.AddrPort{}
 	}
-	if s.remote == nil { // a server may ask for each request
-		s.remote = new(addressOf(s.handle, (*uv.TCP).RemoteAddr))
-	}
-	return *s.remote
+	return addressOf(s.handle, (*uv.TCP).RemoteAddr)
 }
 
 func addressOf(handle uv.Stream, ask func(*uv.TCP) (netip.AddrPort, error)) (addr netip.AddrPort) {

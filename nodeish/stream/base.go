@@ -55,7 +55,7 @@ type Base struct {
 
 	unsent   []byte // written, and not yet given to the driver
 	inFlight int    // bytes that the driver has
-	mark     int
+	mark     int32
 	state    state
 	corks    int32
 	holds    int32
@@ -63,12 +63,19 @@ type Base struct {
 
 var _ Duplex = (*Base)(nil)
 
+// events holds the listeners and waits that nearly every consumer has.
 type events struct {
-	data                               nodeish.Event[[]byte]
-	failure                            nodeish.Event[error]
-	end, drain, finish, timeout, close nodeish.Event[nodeish.Void]
+	data       nodeish.Event[[]byte]
+	failure    nodeish.Event[error]
+	end, close nodeish.Event[nodeish.Void]
+	reads      fifo.Queue[pendingRead]
+	extra      *extraEvents // nil until needed
+}
 
-	reads   fifo.Queue[pendingRead]
+// extraEvents holds those that many connections do without.
+type extraEvents struct {
+	drain, finish, timeout nodeish.Event[nodeish.Void]
+
 	flushes fifo.Queue[pendingFlush]
 	sent    int64  // counts from no fixed point; flushes compare with it
 	lent    []byte // the buffer that a driver other than a socket's has
@@ -94,6 +101,21 @@ func (s *Base) needEvents() *events {
 		s.events = &events{}
 	}
 	return s.events
+}
+
+// extra is nil if nothing has needed it.
+func (s *Base) extra() *extraEvents {
+	if s.events == nil {
+		return nil
+	}
+	return s.events.extra
+}
+
+func (s *Base) needExtra() *extraEvents {
+	if s.extra() == nil {
+		s.needEvents().extra = &extraEvents{}
+	}
+	return s.events.extra
 }
 
 // Runtime returns the stream's runtime.
@@ -190,7 +212,9 @@ func (c Control) Closed(err error) {
 	}
 }
 
-func (s *Base) waitedFor() bool { return s.readWaits() || s.events != nil && !s.events.flushes.Empty() }
+func (s *Base) waitedFor() bool {
+	return s.readWaits() || s.extra() != nil && !s.extra().flushes.Empty()
+}
 
 func (s *Base) emitError() {
 	s.clear(errorQueued)
@@ -202,11 +226,10 @@ func (s *Base) emitError() {
 
 // failPending rejects the reads and flushes that wait, and reports whether there were any.
 func (s *Base) failPending(readErr, flushErr error) (found bool) {
-	e := s.events
-	for e != nil && !e.reads.Empty() {
+	for e := s.events; e != nil && !e.reads.Empty(); {
 		found = e.reads.Pop().op.Settle(nil, readErr) || found
 	}
-	for e != nil && !e.flushes.Empty() {
+	for e := s.extra(); e != nil && !e.flushes.Empty(); {
 		found = e.flushes.Pop().op.Settle(nodeish.Void{}, flushErr) || found
 	}
 	return found
@@ -225,7 +248,7 @@ func (s *Base) emitClose() {
 
 // OnTimeout adds a listener for [Control.TimedOut].
 func (c Control) OnTimeout(f func()) (remove func()) {
-	return c.s.needEvents().timeout.Notify(c.s.Runtime(), f)
+	return c.s.needExtra().timeout.Notify(c.s.Runtime(), f)
 }
 
 // TimedOut says that the stream has been idle for too long. The reads and flushes that
@@ -239,8 +262,8 @@ func (c Control) TimedOut(err error) {
 	if s.protocol != nil {
 		s.tellProtocol(s.protocol.Timeout)
 	}
-	if s.events != nil {
-		s.events.timeout.Emit(nodeish.Void{})
+	if e := s.extra(); e != nil {
+		e.timeout.Emit(nodeish.Void{})
 	}
 }
 

@@ -82,7 +82,7 @@ func (s *Base) push(p []byte, borrowed bool) bool {
 			s.queuePump()
 		}
 	}
-	if s.unreadSize() >= s.mark {
+	if s.unreadSize() >= int(s.mark) {
 		s.clear(reading)
 		return false
 	}
@@ -170,7 +170,7 @@ func (s *Base) pump() {
 	}
 }
 
-func (s *Base) wantsMore() bool { return !s.is(gotEnd|reading) && s.unreadSize() < s.mark }
+func (s *Base) wantsMore() bool { return !s.is(gotEnd|reading) && s.unreadSize() < int(s.mark) }
 
 // endIsDue reports whether the consumer has reached the end. A socket needs no
 // consumer for that; but one that is being awaited must not end, and so stop

@@ -32,7 +32,7 @@ func (s *Base) Write(p []byte) bool {
 		s.Destroy(s.refusal())
 		return false
 	}
-	room := s.inFlight+len(s.unsent)+len(p) < s.mark
+	room := s.inFlight+len(s.unsent)+len(p) < int(s.mark)
 	if !room {
 		s.set(needDrain)
 	}
@@ -114,7 +114,7 @@ func (s *Base) send() {
 			s.handOver(p)
 			s.hub.recycle(p)
 		} else {
-			s.needEvents().lent = p
+			s.needExtra().lent = p
 			s.handOver(p)
 		}
 	}
@@ -149,7 +149,7 @@ func (c Control) Wrote(err error) {
 	size := s.inFlight
 	s.inFlight = 0
 	s.clear(writing)
-	if e := s.events; e != nil {
+	if e := s.extra(); e != nil {
 		s.hub.recycle(e.lent)
 		e.lent = nil
 		e.sent += int64(size)
@@ -180,8 +180,8 @@ func (s *Base) afterWrite() {
 		if s.protocol != nil {
 			s.tellProtocol(s.protocol.Drain)
 		}
-		if s.events != nil {
-			s.events.drain.Emit(nodeish.Void{})
+		if e := s.extra(); e != nil {
+			e.drain.Emit(nodeish.Void{})
 		}
 	}
 }
@@ -199,7 +199,7 @@ func (s *Base) Flush() *nodeish.Promise[nodeish.Void] {
 	case left == 0:
 		op.Settle(nodeish.Void{}, nil)
 	default:
-		e := s.needEvents()
+		e := s.needExtra()
 		waiting := e.flushes.Push(pendingFlush{op, e.sent + int64(left)})
 		s.send()
 		op.OnCancel(func() { e.flushes.Remove(waiting) })
@@ -265,19 +265,19 @@ func (s *Base) emitFinish() {
 	}
 	s.set(finished)
 	defer s.destroyIfDone()
-	if s.events != nil {
-		s.events.finish.Emit(nodeish.Void{})
+	if e := s.extra(); e != nil {
+		e.finish.Emit(nodeish.Void{})
 	}
 }
 
 // OnDrain calls f when the buffer has emptied after Write reported false.
 func (s *Base) OnDrain(f func()) (remove func()) {
-	return s.needEvents().drain.Notify(s.Runtime(), f)
+	return s.needExtra().drain.Notify(s.Runtime(), f)
 }
 
 // OnFinish calls f when everything has gone after End.
 func (s *Base) OnFinish(f func()) (remove func()) {
-	return s.needEvents().finish.Notify(s.Runtime(), f)
+	return s.needExtra().finish.Notify(s.Runtime(), f)
 }
 
 // NeedsDrain reports whether a drain event is to come.

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"errors"
+	"math"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
@@ -27,7 +28,8 @@ type Options struct {
 	Readable, Writable bool
 	// AllowHalfOpen keeps the stream writable after its readable side has ended.
 	AllowHalfOpen bool
-	// HighWaterMark is in bytes. Below 1 it is [DefaultHighWaterMark].
+	// HighWaterMark is in bytes. Below 1 it is [DefaultHighWaterMark], and more
+	// than 2 GiB counts as that.
 	HighWaterMark int
 	// Socket selects the ways of Node's net.Socket. The driver pushes from the start
 	// until a push reports false, and again from each Read. It keeps no bytes once its
@@ -54,9 +56,9 @@ func (c Control) Init(rt *nodeish.Runtime, driver Driver, options Options) {
 	case s.hub != nil:
 		panic(errors.New("stream: Init: the stream has been started already"))
 	}
-	s.hub, s.scope, s.driver, s.mark = hubOf(rt), rt.Scope(), driver, options.HighWaterMark
-	if s.mark < 1 {
-		s.mark = DefaultHighWaterMark
+	s.hub, s.scope, s.driver, s.mark = hubOf(rt), rt.Scope(), driver, DefaultHighWaterMark
+	if options.HighWaterMark > 0 {
+		s.mark = int32(min(options.HighWaterMark, math.MaxInt32))
 	}
 	if options.Socket {
 		s.set(socket | wanted | reading)
