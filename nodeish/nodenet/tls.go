@@ -132,7 +132,7 @@ func (l *tlsLayer) awaitInput() error {
 		l.handle.ReadStop()
 		if h.aborted == nil {
 			l.in, l.inErr = bytes.Clone(p), err
-			h.resume()
+			h.resumeInTurn()
 		}
 	})
 	if err != nil {

@@ -293,3 +293,36 @@ func TestRenegotiationIsRefused(t *testing.T) {
 		assert.ErrorContains(t, failure, "unexpected handshake message")
 	})
 }
+
+func TestASlowHandshakeStepEndsTheTurn(t *testing.T) {
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		start, turnIsOver := time.Now(), true
+		config := &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+			assert.True(t, turnIsOver, "two slow steps in one turn")
+			turnIsOver = false
+			rt.SetImmediate(func() { turnIsOver = true })
+			// No turn so far has been longer than the test, so this uses up any share of one.
+			for work, began := time.Since(start)/4, time.Now(); time.Since(began) <= work; {
+			}
+			return &identity, nil
+		}}
+		server := listen(rt, nodenet.ServerOptions{TLS: config}, echo)
+		defer server.Close()
+
+		var replies []*nodeish.Promise[[]byte]
+		for range 3 {
+			conn, wire := dialTLS(server, trusting(0))
+			greeted := make(chan struct{})
+			wire.write = func(p []byte) (int, error) {
+				defer close(greeted)
+				wire.write = wire.Conn.Write
+				return wire.Conn.Write(p)
+			}
+			replies = append(replies, nodeish.Go(rt, func(context.Context) ([]byte, error) { return blockingExchange(conn, []byte("hi")) }))
+			<-greeted // blocks the loop, so that it finds all the greetings at once
+		}
+		for _, reply := range replies {
+			assert.Equal(t, "hi", string(uvtest.Must(reply.Await())))
+		}
+	})
+}
