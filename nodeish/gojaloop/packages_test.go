@@ -27,6 +27,9 @@ func installPackages(t *testing.T) string {
 	if installed == "" || os.Getenv("UVGO_NODES") == "" || os.Getenv("UVGO_EXEC") != "" {
 		t.Skip("it needs UVGO_NPM and UVGO_NODES, which ./build.sh test --full sets, on this machine's own system")
 	}
+	if testing.Short() {
+		t.Skip("loading the packages takes long")
+	}
 	dir := uvtest.TempDir(t)
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/packages")))
 	require.NoError(t, os.Symlink(filepath.Join(installed, "node_modules"), filepath.Join(dir, "node_modules")))

@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { text } = require('node:stream/consumers');
 const { promisify } = require('node:util');
-const { test, scratch, onNode } = require('../../../../testdata/harness.js');
+const { test, scratch } = require('../../../../testdata/harness.js');
 
 const onWindows = process.platform === 'win32';
 const unixTest = onWindows ? () => {} : test;
@@ -109,7 +109,7 @@ unixTest('messages are lines of JSON, and wait for a listener', async () => {
   const received = [];
   await new Promise((resolve) => { child.on('message', (message) => received.push(message) === messages.length && resolve()); });
   assert.deepStrictEqual(received, messages);
-  if (!onNode) assert.throws(() => child.send('a', {}), { code: 'ERR_NOT_IMPLEMENTED' });
+  assert.throws(() => child.send('a', {}), { code: 'ERR_INVALID_HANDLE_TYPE' });
   child.disconnect();
   assert.strictEqual(child.connected, false);
   await Promise.all([once(child, 'disconnect'), once(child, 'exit')]);

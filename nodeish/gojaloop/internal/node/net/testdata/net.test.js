@@ -212,7 +212,8 @@ test('a block list knows addresses, ranges and subnets in both families', () => 
   list.addAddress('1.1.1.1');
   list.addRange('10.0.0.1', '10.0.0.9');
   list.addSubnet(new net.SocketAddress({ address: '2001:db8::', family: 'ipv6' }), 32);
-  assert.deepStrictEqual(list.rules, ['Subnet: IPv6 2001:db8::/32', 'Range: IPv4 10.0.0.1-10.0.0.9', 'Address: IPv4 1.1.1.1']);
+  // Their order differs between versions of Node.
+  assert.deepStrictEqual(list.rules.toSorted(), ['Address: IPv4 1.1.1.1', 'Range: IPv4 10.0.0.1-10.0.0.9', 'Subnet: IPv6 2001:db8::/32']);
   const copy = new net.BlockList();
   copy.fromJSON(JSON.stringify(list));
   assert.deepStrictEqual(['1.1.1.1', '10.0.0.9', '10.0.0.10', 'name'].map((each) => copy.check(each)), [true, true, false, false]);
