@@ -2,7 +2,6 @@ package node
 
 import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/host"
-	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/absent"
 	asynchooks "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/async_hooks"
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/buffer"
 	childprocess "github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node/child_process"
@@ -33,7 +32,6 @@ var bindings = map[string]host.Binding{
 	"language":    language.Binding,
 	"util":        util.Binding,
 	"async_hooks": asynchooks.Binding,
-	"absent":      absent.Binding,
 	"dns":         dns.Binding,
 	"dgram":       dgram.Binding,
 	"os":          os.Binding,

@@ -61,7 +61,7 @@ var modules = map[string]string{
 	"util":                "util/index.js",
 	"util/types":          "util/types.js",
 	"v8":                  "v8/index.js",
-	"vm":                  "vm/index.js",
+	"vm":                  "absent/vm.js",
 	"wasi":                "absent/wasi.js",
 	"worker_threads":      "worker_threads/index.js",
 	"zlib":                "zlib/index.js",

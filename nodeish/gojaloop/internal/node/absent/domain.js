@@ -1,2 +1,2 @@
 // The module domain, which loads and does nothing more.
-module.exports = require('./index.js').lackOther({ active: null }, 'domain', 'Domain create createDomain');
+module.exports = require('../errors/index.js').lack({ active: null }, 'domain', ['Domain', 'create', 'createDomain']);

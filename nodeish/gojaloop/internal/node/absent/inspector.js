@@ -1,2 +1,2 @@
 // The module inspector, which loads and does nothing more.
-module.exports = require('./index.js').lackOther({ url: () => undefined }, 'inspector', 'Session close open waitForDebugger');
+module.exports = require('../errors/index.js').lack({ url: () => undefined }, 'inspector', ['Session', 'close', 'open', 'waitForDebugger']);

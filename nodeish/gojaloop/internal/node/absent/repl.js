@@ -1,2 +1,2 @@
 // The module repl, which loads and does nothing more.
-module.exports = require('./index.js').lackOther({}, 'repl', 'REPLServer Recoverable start writer');
+module.exports = require('../errors/index.js').lack({}, 'repl', ['REPLServer', 'Recoverable', 'start', 'writer']);

@@ -1,2 +1,2 @@
 // The module trace_events, which loads and does nothing more.
-module.exports = require('./index.js').lackOther({}, 'trace_events', 'createTracing getEnabledCategories');
+module.exports = require('../errors/index.js').lack({}, 'trace_events', ['createTracing', 'getEnabledCategories']);

@@ -1,2 +1,2 @@
 // The module wasi, which loads and does nothing more.
-module.exports = require('./index.js').lackOther({}, 'wasi', 'WASI');
+module.exports = require('../errors/index.js').lack({}, 'wasi', ['WASI']);

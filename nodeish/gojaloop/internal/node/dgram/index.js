@@ -1,7 +1,6 @@
 // The module dgram. A Socket checks its arguments, and leaves the work to its Endpoint.
 const { channel } = require('../diagnostics_channel/index.js');
-const { checkPort } = require('../dns/checks.js');
-const { checkNumber, checkString } = require('../errors/checks.js');
+const { checkNumber, checkString, toPort } = require('../errors/checks.js');
 const { missingArguments, notImplemented } = require('../errors/index.js');
 const EventEmitter = require('../events/index.js');
 const binding = require('./binding');
@@ -119,7 +118,7 @@ const methods = {
    * @param {unknown} [last]
    */
   connect(port, address, last) {
-    const number = checkPort(port, 'Port', false);
+    const number = toPort(port, 'Port', false);
     const callback = asCallback(address) ?? asCallback(last);
     const name = typeof address === 'function' || address === undefined ? '' : address;
     checkString(name, 'address');
@@ -155,7 +154,7 @@ const methods = {
       running(this).send(bytes, asCallback(port));
       return;
     }
-    const number = checkPort(port, 'Port', false);
+    const number = toPort(port, 'Port', false);
     const name = typeof address === 'function' ? '' : address ?? '';
     checkString(name, 'address');
     running(this).send(bytes, asCallback(address) ?? asCallback(last), name, number);

@@ -1,8 +1,7 @@
 // The look-ups of the system's resolver. Each function checks its arguments, and returns the work.
-const { checkBoolean, checkNumber, checkOneOf, checkString } = require('../errors/checks.js');
+const { checkBoolean, checkNumber, checkOneOf, checkString, toPort } = require('../errors/checks.js');
 const process = require('../process/index.js');
 const binding = require('./binding');
-const { checkPort } = require('./checks.js');
 
 const errors = () => require('../errors/index.js');
 
@@ -96,7 +95,7 @@ function findAddresses(hostname, options) {
  */
 function findNames(address, port) {
   if (typeof address !== 'string' || binding.ipVersion(address) === 0) throw errors().invalidValue('address', address);
-  const number = checkPort(port, 'Port', true);
+  const number = toPort(port);
   return (done) => {
     /** @type {(error: unknown, names: string[]) => void} */
     const finish = (error, names) => (error ? done(describe(error, 'getnameinfo', address)) : done(null, { hostname: names[0], service: names[1] }));

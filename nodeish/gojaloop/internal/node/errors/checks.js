@@ -69,4 +69,16 @@ const checkOneOf = (value, name, choices) => {
   throw errors().invalidValue(name, value, `must be one of: ${shown.join(', ')}`);
 };
 
-module.exports = { checkString, checkBoolean, checkFunction, checkObject, checkArray, checkView, checkNumber, checkInteger, checkSignal, checkOneOf };
+/**
+ * Returns a port that is given as a number or as its digits.
+ * @param {unknown} port
+ * @param {string} [name]
+ * @param {boolean} [allowsZero]
+ */
+function toPort(port, name = 'Port', allowsZero = true) {
+  const number = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '') ? Number(port) : NaN;
+  if (Number.isInteger(number) && number >= (allowsZero ? 0 : 1) && number <= 0xffff) return number;
+  throw errors().codedError(RangeError, 'ERR_SOCKET_BAD_PORT', `${name} should be ${allowsZero ? '>=' : '>'} 0 and < 65536. Received ${errors().received(port)}.`);
+}
+
+module.exports = { checkString, checkBoolean, checkFunction, checkObject, checkArray, checkView, checkNumber, checkInteger, checkSignal, checkOneOf, toPort };

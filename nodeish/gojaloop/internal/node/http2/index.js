@@ -1,5 +1,5 @@
 // The module http2, which has the constants of the protocol and makes no connection.
-const { lackNetwork, lackOther } = require('../absent/index.js');
+const { lack } = require('../errors/index.js');
 
 const pseudoHeaders = ['authority', 'method', 'path', 'protocol', 'scheme', 'status'];
 const headers = ['accept', 'accept-encoding', 'authorization', 'connection', 'content-encoding', 'content-length', 'content-type', 'cookie', 'date',
@@ -14,6 +14,8 @@ const constants = Object.fromEntries([
   ...methods.map((name) => [`HTTP2_METHOD_${name}`, name]),
   ...errors.map((name, number) => [`NGHTTP2_${name}`, number]),
 ]);
-const http2 = lackOther({ constants }, 'http2', 'Http2ServerRequest Http2ServerResponse getDefaultSettings getPackedSettings getUnpackedSettings');
 
-module.exports = lackNetwork(http2, 'http2', 'connect createSecureServer createServer performServerHandshake');
+module.exports = lack({ constants }, 'http2', [
+  'Http2ServerRequest', 'Http2ServerResponse', 'connect', 'createSecureServer', 'createServer', 'getDefaultSettings', 'getPackedSettings',
+  'getUnpackedSettings', 'performServerHandshake',
+]);

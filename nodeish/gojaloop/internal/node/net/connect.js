@@ -1,12 +1,12 @@
 // socket.connect: the look-up, and the attempts at each address.
 const binding = require('./binding');
 const { channel } = require('../diagnostics_channel/index.js');
-const { checkBoolean, checkFunction, checkInteger, checkNumber, checkString } = require('../errors/checks.js');
+const { checkBoolean, checkFunction, checkInteger, checkNumber, checkString, toPort } = require('../errors/checks.js');
 const process = require('../process/index.js');
 const { nextTick } = require('../stream/support.js');
 const timers = require('../timers/binding');
 const { wrap } = require('./handle.js');
-const { defaults, errors, failureOf, isIP, netError, shortestAttempt, systemError, systemLookup, toPort } = require('./support.js');
+const { defaults, errors, failureOf, isIP, netError, shortestAttempt, systemError, systemLookup } = require('./support.js');
 const { attach, startReading } = require('./transfer.js');
 
 /** @typedef {import('./types.js').Socket} Socket */

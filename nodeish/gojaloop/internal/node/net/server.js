@@ -1,12 +1,12 @@
 // net.Server.
 const { channel, tracingChannel } = require('../diagnostics_channel/index.js');
-const { checkNumber, checkSignal } = require('../errors/checks.js');
+const { checkNumber, checkSignal, toPort } = require('../errors/checks.js');
 const { EventEmitter } = require('../events/emitter.js');
 const { getDefaultHighWaterMark } = require('../stream/state.js');
 const { define, derive, nextTick } = require('../stream/support.js');
 const { Handle, bound } = require('./handle.js');
 const { Socket } = require('./socket.js');
-const { checkBlockList, errors, isIP, isPath, netError, normalizeArgs, systemError, systemLookup, toPort } = require('./support.js');
+const { checkBlockList, errors, isIP, isPath, netError, normalizeArgs, systemError, systemLookup } = require('./support.js');
 
 /** @typedef {import('./types.js').Server} Instance */
 /** @typedef {import('./types.js').Options} Options */

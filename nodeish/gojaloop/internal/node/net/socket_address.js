@@ -1,7 +1,7 @@
 // net.SocketAddress.
 const binding = require('./binding');
-const { checkInteger, checkObject, checkString } = require('../errors/checks.js');
-const { errors, toPort } = require('./support.js');
+const { checkInteger, checkObject, checkString, toPort } = require('../errors/checks.js');
+const { errors } = require('./support.js');
 
 /** @typedef {{ address?: string, family?: string, port?: number, flowlabel?: number }} Fields */
 

@@ -56,17 +56,6 @@ const messages = {
 const netError = (code, subject) =>
   errors().codedError(code.startsWith('ERR_INVALID') ? TypeError : Error, code, messages[code].replace('%s', () => String(subject)));
 
-/**
- * Takes a number or its digits.
- * @param {unknown} port
- * @param {string} [name]
- */
-function toPort(port, name = 'Port') {
-  const number = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '') ? Number(port) : NaN;
-  if (Number.isInteger(number) && number >= 0 && number <= 0xffff) return number;
-  throw errors().codedError(RangeError, 'ERR_SOCKET_BAD_PORT', `${name} should be >= 0 and < 65536. Received ${errors().received(port)}.`);
-}
-
 /** @type {(value: unknown) => value is string} */
 const isPath = (value) => typeof value === 'string' && !(Number(value) >= 0);
 
@@ -98,4 +87,4 @@ function checkBlockList(list, name) {
 /** @type {import('./types.js').Lookup} */
 const systemLookup = (host, options, done) => Object(require('../dns/index.js')).lookup(host, options, done);
 
-module.exports = { errors, defaults, shortestAttempt, isIP, systemError, failureOf, netError, toPort, isPath, normalizeArgs, checkBlockList, systemLookup };
+module.exports = { errors, defaults, shortestAttempt, isIP, systemError, failureOf, netError, isPath, normalizeArgs, checkBlockList, systemLookup };

@@ -11,7 +11,7 @@ const { WriteState } = require('./write_state.js');
 /** @typedef {import('./types.js').Options} Options */
 
 const Duplex = /** @type {typeof import('./types.js').Duplex} */ (derive(
-  /** @type {(this: Instance & import('./types.js').Writable, options?: Options) => unknown} */
+  /** @type {(this: Instance, options?: Options) => unknown} */
   function Duplex(options) {
     if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
     options ??= {};

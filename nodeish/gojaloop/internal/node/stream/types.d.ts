@@ -81,8 +81,8 @@ export class Readable extends Destroyable {
   [Symbol.asyncIterator](): AsyncIterableIterator<unknown>;
 }
 
-export class Writable extends Destroyable {
-  _writableState: WriteState;
+/** What a Duplex has too, though it does not descend from Writable. */
+interface WritableMembers {
   writable: boolean;
   readonly writableAborted: boolean;
   readonly writableBuffer: Write[];
@@ -103,26 +103,16 @@ export class Writable extends Destroyable {
   setDefaultEncoding(encoding: string): this;
 }
 
+export class Writable extends Destroyable {
+  _writableState: WriteState;
+}
+export interface Writable extends WritableMembers {}
+
 export class Duplex extends Readable {
   static from(source: unknown): Duplex;
   _writableState: WriteState;
-  writable: boolean;
-  readonly writableCorked: number;
-  readonly writableEnded: boolean;
-  readonly writableFinished: boolean;
-  readonly writableHighWaterMark: number;
-  readonly writableLength: number;
-  readonly writableNeedDrain: boolean;
-  readonly writableObjectMode: boolean;
-  _write(chunk: unknown, encoding: string | undefined, done: Callback): void;
-  _writev?(writes: Write[], done: Callback): void;
-  _final?(done: Callback): void;
-  write(chunk: unknown, encoding?: string | Callback | null, callback?: Callback): boolean;
-  end(chunk?: unknown, encoding?: string | Callback | null, callback?: Callback): this;
-  cork(): void;
-  uncork(): void;
-  setDefaultEncoding(encoding: string): this;
 }
+export interface Duplex extends WritableMembers {}
 
 export class Transform extends Duplex {
   _transform(chunk: unknown, encoding: string | undefined, done: (error?: unknown, result?: unknown) => void): void;

@@ -1,5 +1,5 @@
 // The module node:test: tests, suites, hooks and mock functions, within the script's own process.
-const { lackOther } = require('../absent/index.js');
+const { lack } = require('../errors/index.js');
 const assert = require('../assert/index.js');
 const { AsyncLocalStorage } = require('../async_hooks/index.js');
 const { checkFunction, checkInteger } = require('../errors/checks.js');
@@ -36,15 +36,15 @@ const hooksOf = (owner) => Object.fromEntries(/** @type {const} */ (['before', '
 /** @param {Node} node */
 function countedAssertions(node) {
   const names = Object.keys(assert).filter((name) => /^[a-z]/.test(name) && name !== 'strict');
-  return lackOther(Object.fromEntries(names.map((name) => [name, (/** @type {unknown[]} */ ...args) => {
+  return lack(Object.fromEntries(names.map((name) => [name, (/** @type {unknown[]} */ ...args) => {
     node.checks++;
     return Reflect.get(assert, name)(...args);
-  }])), 't.assert', 'fileSnapshot snapshot');
+  }])), 't.assert', ['fileSnapshot', 'snapshot']);
 }
 
 /** @param {Node} node */
 function contextOf(node) {
-  return lackOther({
+  return lack({
     name: node.name, fullName: node.fullName, signal: node.controller.signal, mock: node.mock, assert: countedAssertions(node),
     ...hooksOf(() => node),
     test: (/** @type {unknown[]} */ ...args) => addTest(node, args, {}),
@@ -56,7 +56,7 @@ function contextOf(node) {
       checkInteger(count, 'count', 0);
       node.options.plan = count;
     },
-  }, 't', 'runOnly waitFor');
+  }, 't', ['runOnly', 'waitFor']);
 }
 
 /** @type {(parent: Node, child: Node) => Promise<unknown>} */
@@ -103,8 +103,8 @@ function withVariants(add) {
 const test = withVariants(addTest);
 const suite = withVariants(addSuite);
 
-module.exports = lackOther(Object.assign(test, hooksOf(current), {
+module.exports = lack(Object.assign(test, hooksOf(current), {
   test, it: test, suite, describe: suite, mock: new MockTracker(),
-  assert: lackOther({}, 'test.assert', 'register'),
-  snapshot: lackOther({}, 'test.snapshot', 'setDefaultSnapshotSerializers setResolveSnapshotPath'),
-}), 'test', 'expectFailure run');
+  assert: lack({}, 'test.assert', ['register']),
+  snapshot: lack({}, 'test.snapshot', ['setDefaultSnapshotSerializers', 'setResolveSnapshotPath']),
+}), 'test', ['expectFailure', 'run']);

@@ -1,6 +1,6 @@
 // Functions that record their calls, and stand in for methods until they are restored.
 const { checkFunction, checkInteger } = require('../errors/checks.js');
-const { lackOther } = require('../absent/index.js');
+const { lack } = require('../errors/index.js');
 
 /** @typedef {{ arguments: unknown[], error: unknown, result: unknown, stack: Error, target: unknown, this: unknown }} Call */
 /** @typedef {{ times?: number, getter?: boolean, setter?: boolean }} Options */
@@ -127,7 +127,7 @@ class MockTracker {
     this.#contexts = [];
   }
 }
-lackOther(MockTracker.prototype, 'mock', 'module property');
-Object.assign(MockTracker.prototype, { timers: lackOther({}, 'mock.timers', 'enable reset runAll setTime tick') });
+lack(MockTracker.prototype, 'mock', ['module', 'property']);
+Object.assign(MockTracker.prototype, { timers: lack({}, 'mock.timers', ['enable', 'reset', 'runAll', 'setTime', 'tick']) });
 
 module.exports = { MockTracker };

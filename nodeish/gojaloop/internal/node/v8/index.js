@@ -1,8 +1,7 @@
 // The module v8, which has little but the format for values, since the engine is another.
-const { lackOther } = require('../absent/index.js');
-const { invalidType } = require('../errors/index.js');
+const { invalidType, lack } = require('../errors/index.js');
 
-const startupSnapshot = lackOther({ isBuildingSnapshot: () => false }, 'v8.startupSnapshot', 'addDeserializeCallback addSerializeCallback setDeserializeMainFunction');
+const startupSnapshot = lack({ isBuildingSnapshot: () => false }, 'v8.startupSnapshot', ['addDeserializeCallback', 'addSerializeCallback', 'setDeserializeMainFunction']);
 
 /** @param {unknown} value */
 const serialize = (value) => require('./serialize.js').serialize(value, false);
@@ -13,6 +12,8 @@ function deserialize(buffer) {
   return require('./deserialize.js').deserialize(buffer, false);
 }
 
-module.exports = lackOther({ serialize, deserialize, startupSnapshot }, 'v8', 'DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag ' +
-  'getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects setFlagsFromString ' +
-  'getCppHeapStatistics isStringOneByteRepresentation setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot');
+module.exports = lack({ serialize, deserialize, startupSnapshot }, 'v8', [
+  'DefaultDeserializer', 'DefaultSerializer', 'Deserializer', 'GCProfiler', 'Serializer', 'cachedDataVersionTag', 'getHeapCodeStatistics',
+  'getHeapSnapshot', 'getHeapSpaceStatistics', 'getHeapStatistics', 'queryObjects', 'setFlagsFromString', 'getCppHeapStatistics',
+  'isStringOneByteRepresentation', 'setHeapSnapshotNearHeapLimit', 'startCpuProfile', 'stopCoverage', 'takeCoverage', 'writeHeapSnapshot',
+]);

@@ -1,5 +1,5 @@
 // The module worker_threads, as the only thread sees it.
-const { lackOther } = require('../absent/index.js');
+const { lack } = require('../errors/index.js');
 
 const facts = {
   isMainThread: true, isInternalThread: false, threadId: 0, threadName: '', parentPort: null, workerData: null, resourceLimits: {},
@@ -7,5 +7,7 @@ const facts = {
   markAsUncloneable: (/** @type {unknown} */ value) => require('../language/clone.js').markAsUncloneable(value),
 };
 
-module.exports = lackOther(facts, 'worker_threads', 'BroadcastChannel MessageChannel MessagePort Worker getEnvironmentData isMarkedAsUntransferable ' +
-  'markAsUntransferable moveMessagePortToContext postMessageToThread receiveMessageOnPort setEnvironmentData');
+module.exports = lack(facts, 'worker_threads', [
+  'BroadcastChannel', 'MessageChannel', 'MessagePort', 'Worker', 'getEnvironmentData', 'isMarkedAsUntransferable', 'markAsUntransferable',
+  'moveMessagePortToContext', 'postMessageToThread', 'receiveMessageOnPort', 'setEnvironmentData',
+]);
