@@ -49,6 +49,9 @@ func TestDatagramsAndLookupsNeedAGrant(t *testing.T) {
 		await refused();
 		socket.send('a', %[1]d, here);
 		await refused();
+		socket.connect(%[1]d, here);
+		await refused();
+		assert.throws(() => socket.address(), { code: 'EBADF' }); // none of them has given it a port on which to receive
 		await assert.rejects(dns.lookup('localhost'), denied);
 		await assert.rejects(dns.lookupService(here, 1), denied);
 		await assert.rejects(resolve(%[1]d), denied);

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"strings"
+	"testing/fstest"
 
 	"github.com/dop251/goja"
 
@@ -51,4 +52,35 @@ func ExampleLoop_Register() {
 		log.Fatal(err)
 	}
 	// Output: HELLO, GO!
+}
+
+// Modules that are compiled into the program need no right to files. An embed.FS works in the same way.
+func ExampleConfig_embedded() {
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		gojaloop.New(rt, gojaloop.Config{
+			FS: fstest.MapFS{"main.ts": {Data: []byte(`
+				import { readdir } from 'node:fs/promises';
+				console.log(await readdir(import.meta.dirname));
+				await readdir('.').catch((error: { code: string }) => console.log(error.code));
+			`)}},
+			Permissions: &gojaloop.Permissions{},
+		}).RunFile("main.ts")
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// [ 'main.ts' ]
+	// ERR_ACCESS_DENIED
+}
+
+// What node -p 'path.extname("a.txt")' does.
+func ExampleLoop_RunCommand() {
+	err := nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+		gojaloop.New(rt, gojaloop.Config{}).RunCommand(gojaloop.Command{Source: `path.extname("a.txt")`, Print: true})
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: .txt
 }

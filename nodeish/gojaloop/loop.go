@@ -2,7 +2,7 @@
 // timers, immediates, ticks, promise jobs, uncaught errors and exit events come in
 // Node's order.
 //
-// Scripts get Node's module loader, globals and base modules. [Permissions] say what they
+// Scripts get Node's module loader, globals and modules. [Permissions] say what they
 // may touch: by default every file that the process can, and nothing else. There is no
 // bound on their memory.
 package gojaloop
