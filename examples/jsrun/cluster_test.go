@@ -32,7 +32,7 @@ func skipUnlessAnyHandleCanBeSent(t *testing.T) {
 }
 
 func TestForkExamples(t *testing.T) {
-	for _, script := range []string{"fork_abort", "fork_advanced", "fork_server", "fork_sockets"} {
+	for _, script := range []string{"fork_abort", "fork_advanced", "fork_denied", "fork_server", "fork_sockets"} {
 		t.Run(script, func(t *testing.T) { passes(t, script) })
 	}
 	t.Run("fork_datagrams", func(t *testing.T) {
