@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +39,27 @@ type ClientOptions struct {
 	// MaxHeaderBytes limits a response's head, and its trailers. Below 1 it is
 	// [DefaultMaxHeaderBytes].
 	MaxHeaderBytes int
+	// MaxRedirects, if positive, is how many redirects [Client.Do] and [Client.Get]
+	// follow. One more fails with [ErrTooManyRedirects].
+	//
+	// As in a browser, 301 and 302 turn a POST into a GET, and 303 does so to anything but
+	// HEAD. Otherwise the method and body are sent again. Once the scheme, host or port
+	// changes, the request loses its credentials, cookies, Host field and Pipe for good.
+	MaxRedirects int
+	// MaxGunzipBytes, if positive, makes the client ask for gzip and decompress the
+	// body, which fails with [stream.ErrTooLarge] once it would pass that many bytes, and
+	// with [ErrMalformed] if it is corrupt or cut short. It does not apply to a request that
+	// sets Accept-Encoding or Range, and does not limit a body that comes uncompressed.
+	MaxGunzipBytes int64
+	// Proxy, if set, returns the proxy for a request, or nil for none. It may be
+	// [http.ProxyFromEnvironment] or come from [http.ProxyURL]. It runs on the loop, gets
+	// the method, URL and fields, and is not asked about a request that has a Pipe.
+	//
+	// An http URL is given whole to the proxy, which may be http or https. An https URL
+	// needs an http proxy, and goes through a tunnel (CONNECT) or fails with
+	// [ErrProxyRefused]. The credentials in the proxy's URL go to the proxy alone, and a
+	// request's own Proxy-Authorization is dropped unless the proxy reads that request.
+	Proxy func(*http.Request) (*url.URL, error)
 }
 
 // RequestOptions describe a request. The zero value is a plain GET.
@@ -56,7 +78,7 @@ type RequestOptions struct {
 
 // A Client sends requests over a pool of connections (http.Agent). Idle ones do not
 // keep the loop alive. As in Node it follows no redirect, uses no proxy and
-// decompresses nothing.
+// decompresses nothing, unless its options say so.
 type Client struct {
 	rt      *nodeish.Runtime
 	options ClientOptions
@@ -83,30 +105,46 @@ func (c *Client) Get(rawURL string) *nodeish.Promise[*ClientResponse] {
 // Do sends a request with a copy of body, and returns a promise for the response,
 // once its head has come. The current context cancels it until then. A request
 // that [ClientRequest.Retryable] allows is sent again if a kept connection turns
-// out to be closed.
+// out to be closed. Redirects are followed as far as MaxRedirects allows.
 //
 // The response may come before all of body has gone; see [ClientRequest].
 func (c *Client) Do(rawURL string, options RequestOptions, body []byte) *nodeish.Promise[*ClientResponse] {
 	body, options.Header = slices.Clone(body), slices.Clone(options.Header)
 	return nodeish.Async(c.rt, func() (*ClientResponse, error) {
-		for {
-			req, err := c.open(rawURL, options).Await()
-			if err != nil {
-				return nil, err
-			}
-			_ = req.Send(body) // the response reports any failure
-			res, err := req.Response().Await()
-			if err == nil || !req.Reused() || !req.Retryable() {
-				return res, err
-			}
+		whole := wholeRequest{rawURL, options, body}
+		if c.options.MaxRedirects > 0 {
+			return c.sendAndFollow(whole)
 		}
+		return c.send(whole)
 	})
+}
+
+// A wholeRequest has all of its body, so it can be sent more than once.
+type wholeRequest struct {
+	url     string
+	options RequestOptions
+	body    []byte
+}
+
+// send awaits the response.
+func (c *Client) send(whole wholeRequest) (*ClientResponse, error) {
+	for {
+		req, err := c.open(whole.url, whole.options).Await()
+		if err != nil {
+			return nil, err
+		}
+		_ = req.Send(whole.body) // the response reports any failure
+		res, err := req.Response().Await()
+		if err == nil || !req.Reused() || !req.Retryable() {
+			return res, err
+		}
+	}
 }
 
 // Open begins a request to an http or https URL (http.request), which it reads by
 // the WHATWG rules, as Node and browsers do. The promise is fulfilled once it has a
 // connection, so after a rejection nothing has been sent. The current context cancels
-// the wait. The caller must end or abort the request.
+// the wait. The caller must end or abort the request, which follows no redirect.
 func (c *Client) Open(rawURL string, options RequestOptions) *nodeish.Promise[*ClientRequest] {
 	opening := c.open(rawURL, options)
 	if !options.Header.Has("Expect") {
@@ -166,7 +204,7 @@ func (c *Client) newRequest(rawURL string, options RequestOptions) (*ClientReque
 	if !http1.ValidTarget(target) {
 		return nil, origin{}, fmt.Errorf("%w: the target has a space or a control character", ErrInvalidHead)
 	}
-	req := &ClientRequest{method: strings.ToUpper(method), target: target}
+	req := &ClientRequest{method: strings.ToUpper(method), target: target, url: rawURL}
 	req.sender, req.header.fields = req, make([]http1.Field, 0, len(options.Header)+1)
 	if !options.Header.Has("Host") {
 		req.header.add(to.host)
@@ -174,6 +212,15 @@ func (c *Client) newRequest(rawURL string, options RequestOptions) (*ClientReque
 	if to.authorization.Name() != "" && !options.Header.Has("Authorization") {
 		req.header.add(to.authorization)
 	}
-	err = req.header.merge(options.Header, false)
-	return req, origin{address: to.address, pipe: options.Pipe, secure: to.secure}, err
+	if err := req.header.merge(options.Header, false); err != nil {
+		return nil, origin{}, err
+	}
+	if c.options.MaxGunzipBytes > 0 {
+		req.askForGzip()
+	}
+	where := origin{address: to.address, pipe: options.Pipe, secure: to.secure}
+	if c.options.Proxy != nil {
+		where.proxy, err = c.route(req, to, options.Pipe != "")
+	}
+	return req, where, err
 }

@@ -71,7 +71,8 @@ func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err er
 	case head.Status == http.StatusSwitchingProtocols && !req.header.has("Upgrade"):
 		return nil, malformed("101 answers a request that asked for no upgrade")
 	}
-	res := &ClientResponse{Status: head.Status, Reason: head.Reason, Proto: head.Proto, ctx: req.ctx}
+	res := &ClientResponse{Status: head.Status, Reason: head.Reason, Proto: head.Proto, request: req}
+	res.keepsAlive, res.upgraded = head.KeepAlive, head.Upgrade
 	res.incoming = incoming{fields: head.Fields, length: head.Length, socket: c.socket}
 	if res.Status < 200 && !head.Upgrade {
 		req.inform(res)
@@ -93,6 +94,9 @@ func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err er
 		res.whole = bytes.Clone(event.Data)
 	default:
 		c.pool.client.rt.RunWith(req.ctx, func() { res.makeBody(req) })
+	}
+	if req.askedForGzip && !head.Upgrade {
+		res.noteGzip()
 	}
 	req.announce()
 	return rest, err

@@ -25,6 +25,7 @@ type ClientRequest struct {
 	conn           *clientConn
 	ctx            context.Context
 	method, target string
+	url            string // as the caller gave it
 
 	response *ClientResponse
 	failure  error // in place of the response
@@ -32,6 +33,7 @@ type ClientRequest struct {
 
 	reused, heard, givenUp, awaitsContinue, last bool
 	finishing                                    bool // its upload, after the response
+	askedForGzip                                 bool // by the client's option, not by the caller's field
 
 	onInformation nodeish.Event[*ClientResponse]
 }
@@ -80,8 +82,12 @@ func (req *ClientRequest) Reused() bool { return req.reused }
 // method is idempotent, and the connection ended before any of a response came.
 func (req *ClientRequest) Retryable() bool {
 	idempotent := []string{"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"}
-	return !req.heard && !req.givenUp && slices.Contains(idempotent, req.method) &&
-		errors.Is(req.failure, ErrAborted) && !errors.Is(req.failure, os.ErrDeadlineExceeded)
+	return req.unanswered() && slices.Contains(idempotent, req.method)
+}
+
+// unanswered reports whether the connection ended before any of a response came.
+func (req *ClientRequest) unanswered() bool {
+	return !req.heard && !req.givenUp && errors.Is(req.failure, ErrAborted) && !errors.Is(req.failure, os.ErrDeadlineExceeded)
 }
 
 // OnInformation calls f with each interim response, such as 100 or 103.

@@ -22,6 +22,14 @@ type destination struct {
 	secure              bool
 }
 
+// base returns the URL up to its path, without credentials.
+func (to destination) base() string {
+	if to.secure {
+		return "https://" + to.host.Value()
+	}
+	return "http://" + to.host.Value()
+}
+
 // A urlCache spares a client the parsing of the same few origins and URLs, which
 // costs some fifty allocations each time.
 type urlCache map[string]destination

@@ -1,6 +1,7 @@
 package nodehttp
 
 import (
+	"cmp"
 	"container/list"
 	"context"
 	"net"
@@ -13,6 +14,7 @@ import (
 // An origin is where a connection leads.
 type origin struct {
 	address, pipe string
+	proxy         string // its URL, or empty
 	secure        bool
 }
 
@@ -100,23 +102,28 @@ func (p *pool) takeIdle() *clientConn {
 	return c
 }
 
+// connect makes a connection that is ready for requests to an origin.
+func (c *Client) connect(to origin) *nodeish.Promise[*nodenet.Socket] {
+	options := c.options.Net
+	if options.TLS = nil; to.secure {
+		options.TLS = c.options.Net.TLS.Clone()
+		host, _, _ := net.SplitHostPort(to.address) // parseURL made it
+		options.TLS.ServerName = cmp.Or(options.TLS.ServerName, host)
+	}
+	switch {
+	case to.pipe != "":
+		return nodenet.ConnectPipe(c.rt, to.pipe, options)
+	case to.proxy != "":
+		return c.connectByProxy(to, options.TLS)
+	}
+	return nodenet.Connect(c.rt, to.address, options)
+}
+
 func (p *pool) dial(t *ticket) {
-	rt, options := p.client.rt, p.client.options.Net
-	connect, address := nodenet.Connect, p.origin.address
-	if !p.origin.secure {
-		options.TLS = nil
-	}
-	if p.origin.pipe != "" {
-		if options.TLS != nil && options.TLS.ServerName == "" {
-			options.TLS = options.TLS.Clone()
-			options.TLS.ServerName, _, _ = net.SplitHostPort(address) // JoinHostPort made it
-		}
-		connect, address = nodenet.ConnectPipe, p.origin.pipe
-	}
 	ctx, cancel := context.WithCancelCause(t.req.ctx)
 	p.dials[t] = cancel
 	var connecting *nodeish.Promise[*nodenet.Socket]
-	rt.RunWith(ctx, func() { connecting = connect(rt, address, options) })
+	p.client.rt.RunWith(ctx, func() { connecting = p.client.connect(p.origin) })
 	connecting.OnSettled(func(socket *nodenet.Socket, err error) {
 		delete(p.dials, t)
 		cancel(nil)

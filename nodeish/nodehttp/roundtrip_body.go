@@ -1,0 +1,164 @@
+package nodehttp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"sync"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
+	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
+)
+
+// A blockingBody is filled by the loop and read by another goroutine. The loop runs ahead of
+// the reader, so that a short body frees its connection at once, and what came before a
+// failure can still be read.
+type blockingBody struct {
+	rt      *nodeish.Runtime
+	ctx     context.Context // once it has ended, nothing more will come
+	end     context.CancelCauseFunc
+	changed chan struct{}
+
+	response *http.Response // gets the trailer at the end, unless it is nil
+	trailer  http.Header    // set before the end
+
+	mu     sync.Mutex
+	unread bytes.Buffer
+	err    error  // follows the unread bytes
+	resume func() // set while the source is paused
+}
+
+func newBlockingBody(ctx context.Context, rt *nodeish.Runtime, end context.CancelCauseFunc) *blockingBody {
+	return &blockingBody{rt: rt, ctx: ctx, end: end, changed: make(chan struct{}, 1)}
+}
+
+// fillFrom consumes source, and calls done after its end or failure.
+func (b *blockingBody) fillFrom(source stream.Readable, done func()) {
+	finish := func(err error) {
+		b.finish(err)
+		done()
+	}
+	if source.Destroyed() {
+		finish(cmp.Or(source.Err(), ErrAborted))
+		return
+	}
+	source.OnEnd(func() { finish(io.EOF) })
+	source.OnError(finish)
+	source.OnData(func(p []byte) {
+		b.add(p)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if b.unread.Len() >= stream.DefaultHighWaterMark {
+			source.Pause()
+			b.resume = source.Resume
+		}
+	})
+}
+
+func (b *blockingBody) add(p []byte) {
+	b.change(func() {
+		if b.err == nil {
+			b.unread.Write(p)
+		}
+	})
+}
+
+func (b *blockingBody) finish(err error) {
+	b.change(func() { b.err = cmp.Or(b.err, goError(err)) })
+}
+
+func (b *blockingBody) change(f func()) {
+	b.mu.Lock()
+	f()
+	b.mu.Unlock()
+	select {
+	case b.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (b *blockingBody) Read(p []byte) (int, error) {
+	if b.rt.IsCurrent() {
+		return 0, ErrOnLoop
+	}
+	for {
+		if n, err := b.take(p); n > 0 || err != nil || len(p) == 0 {
+			return n, err
+		}
+		select {
+		case <-b.changed:
+		case <-b.ctx.Done():
+			b.finish(context.Cause(b.ctx))
+		}
+	}
+}
+
+// take does not wait.
+func (b *blockingBody) take(p []byte) (n int, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if n, _ = b.unread.Read(p); b.unread.Len() > 0 {
+		return n, nil
+	}
+	if b.resume != nil {
+		_ = b.rt.Post(b.resume) // if the runtime has ended, so does ctx
+		b.resume = nil
+	}
+	if b.err == io.EOF && len(b.trailer) > 0 { //nolint:errorlint // an error that wraps it is a failure
+		if b.response.Trailer == nil {
+			b.response.Trailer = http.Header{}
+		}
+		maps.Copy(b.response.Trailer, b.trailer)
+		b.trailer = nil
+	}
+	return n, b.err
+}
+
+// Close interrupts a Read. Unless all of the body has come, it gives the connection up.
+func (b *blockingBody) Close() error {
+	b.change(func() { b.unread, b.err = bytes.Buffer{}, http.ErrBodyReadAfterClose })
+	b.end(http.ErrBodyReadAfterClose)
+	return nil
+}
+
+// An upgradedBody is a connection that has left HTTP, for a goroutine.
+type upgradedBody struct {
+	*blockingBody
+	writer io.WriteCloser
+	socket *nodenet.Socket
+}
+
+func newUpgradedBody(socket *nodenet.Socket) *upgradedBody {
+	rt := socket.Runtime()
+	ctx, end := holdLoop(context.Background(), rt)
+	b := &upgradedBody{newBlockingBody(ctx, rt, end), stream.AwaitWriter(socket), socket}
+	b.fillFrom(socket, func() {})
+	rt.OnContextDone(ctx, func() { socket.Destroy(nil) })
+	return b
+}
+
+func (b *upgradedBody) Write(p []byte) (int, error) {
+	if b.rt.IsCurrent() {
+		return 0, ErrOnLoop
+	}
+	p = bytes.Clone(p)
+	return nodeish.Call(b.ctx, b.rt, func() (int, error) {
+		n, err := b.writer.Write(p)
+		if err == nil {
+			_, err = b.socket.Flush().Await()
+		}
+		return n, err
+	})
+}
+
+func (b *upgradedBody) CloseWrite() error {
+	if b.rt.IsCurrent() {
+		return ErrOnLoop
+	}
+	_, err := nodeish.Call(b.ctx, b.rt, func() (nodeish.Void, error) { return nodeish.Void{}, b.writer.Close() })
+	return err
+}
