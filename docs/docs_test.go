@@ -53,6 +53,21 @@ func TestEverySnippetIsCompiledCode(t *testing.T) {
 	assert.Positive(t, snippets)
 }
 
+// A reader copies the guide's listings, so each must be a whole file, and none may be missing.
+func TestTheGuideShowsEachFileOfItsExample(t *testing.T) {
+	files := []string{read("../examples/guide/first/main.go")}
+	for _, path := range uvtest.Must(filepath.Glob("../examples/guide/*.go")) {
+		if filepath.Base(path) != "main_test.go" { // It uses this project's internal packages.
+			files = append(files, read(path))
+		}
+	}
+	var listings []string
+	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read("guide.md"), -1) {
+		listings = append(listings, block[1])
+	}
+	assert.ElementsMatch(t, files, listings)
+}
+
 func TestEveryLinkLeadsToAFile(t *testing.T) {
 	links := 0
 	for _, page := range pages() {
