@@ -23,7 +23,8 @@ func AdoptTCP(loop *Loop, c syscall.Conn) (*TCP, error) { return adopt(loop, c, 
 // (uv_pipe_open). Except on Windows it also takes a Unix stream socket or either
 // side of a pseudo-terminal. Files are refused: they cannot be polled.
 //
-// On Linux a pipe without a name is opened anew if it can be, and c keeps its mode.
+// On Linux a pipe without a name is opened again if it can be, so that c keeps its
+// blocking mode.
 func AdoptPipe(loop *Loop, c syscall.Conn) (*Pipe, error) { return adopt(loop, c, openPlainPipe) }
 
 // AdoptIPCPipe is like [AdoptPipe] for a pipe that carries handles, such as the
@@ -35,8 +36,9 @@ func AdoptIPCPipe(loop *Loop, c syscall.Conn) (*Pipe, error) {
 // AdoptStream adopts c as a [*TCP], [*Pipe] or [*TTY], whichever suits it.
 func AdoptStream(loop *Loop, c syscall.Conn) (Stream, error) { return adopt(loop, c, openStream) }
 
-// adopt has open make a handle on a duplicate of c. Like every function whose
-// name starts so, open takes the descriptor over, and closes it on failure.
+// adopt duplicates c's descriptor, and calls open to make a handle of the duplicate.
+// Like every function here whose name starts with "open", it takes the descriptor over,
+// and closes it on failure.
 func adopt[H Handle](loop *Loop, c syscall.Conn, open func(*Loop, cbridge.Descriptor) (H, error)) (H, error) {
 	var none H
 	if err := loop.checkAccepting(); err != nil {
@@ -46,7 +48,7 @@ func adopt[H Handle](loop *Loop, c syscall.Conn, open func(*Loop, cbridge.Descri
 	if err != nil {
 		return none, opError("adopt", "", err)
 	}
-	// A Poll's user reads c itself, so c must share its mode.
+	// The user of a Poll reads from c directly, so c itself must become non-blocking.
 	if _, isPoll := any(none).(*Poll); !isPoll && unshareMode(d) {
 		h, err := open(loop, d)
 		return h, opError("adopt", "", err)
@@ -116,7 +118,8 @@ func openTCP(loop *Loop, d cbridge.Descriptor) (*TCP, error) {
 	return t, nil
 }
 
-// discoverPhase asks a socket that was made elsewhere how far it has come.
+// discoverPhase finds out whether a socket that was made elsewhere is connected, or only
+// bound.
 func (t *TCP) discoverPhase() error {
 	peer, code := t.c.TCPAddress(true)
 	connected := code == 0

@@ -144,7 +144,8 @@ func KindOf(c syscall.Conn) (DescriptorKind, error) {
 	return kind, opError("inspect descriptor", "", err)
 }
 
-// withDescriptor avoids os.File's Fd, which would change the file's mode.
+// withDescriptor calls f with c's descriptor. It avoids os.File's Fd, which would make
+// the file blocking.
 func withDescriptor(c syscall.Conn, f func(cbridge.Descriptor)) error {
 	if c == nil {
 		return refuse(EINVAL, "the file or socket is nil")
@@ -154,7 +155,7 @@ func withDescriptor(c syscall.Conn, f func(cbridge.Descriptor)) error {
 		return err
 	}
 	if raw.Control(func(fd uintptr) { f(cbridge.Descriptor(fd)) }) != nil {
-		return ErrClosed // which os reports with an error of its own that matches nothing
+		return ErrClosed // os has its own error for a closed file, which errors.Is cannot match
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package uv
 
-// keepMode has the handle give its descriptor's blocking mode back on closing.
+// keepMode records the blocking mode that the descriptor had before it was adopted, so
+// that closing the handle can restore it.
 func (h *handle) keepMode(mode borrowedMode) {
 	if h.loop.borrowedModes == nil {
 		h.loop.borrowedModes = map[*handle]borrowedMode{}
@@ -8,7 +9,8 @@ func (h *handle) keepMode(mode borrowedMode) {
 	h.adopted, h.loop.borrowedModes[h] = true, mode
 }
 
-// restoreMode comes just before uv_close.
+// restoreMode gives an adopted descriptor its blocking mode back. Call it just before
+// uv_close.
 func (h *handle) restoreMode() {
 	if !h.adopted {
 		return

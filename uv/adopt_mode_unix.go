@@ -18,8 +18,9 @@ type borrowedMode = *sharedMode
 
 type sharedMode struct {
 	file fileIdentity // zero unless it is a pipe or socket
-	// terminal is a duplicate of a terminal as it was lent, or zero. An inode cannot
-	// stand for it: all masters have the same, and libuv opens a slave anew.
+	// terminal is a duplicate of the terminal's descriptor as the caller gave it, or
+	// zero. An inode cannot identify a terminal: all pseudo-terminal masters have the
+	// same one, and libuv opens a slave again by name.
 	terminal    cbridge.Descriptor
 	users       int
 	wasBlocking bool

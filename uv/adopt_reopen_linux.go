@@ -9,9 +9,10 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
 )
 
-// unshareMode opens a blocking pipe anew under the same number, so that making it
-// non-blocking does not affect its duplicates, such as os.Stdout. It reports false
-// for anything else. That includes a named pipe, whose end a new reader could miss.
+// unshareMode opens a blocking pipe again under the same descriptor number, so that
+// making it non-blocking does not affect its duplicates, such as os.Stdout. It reports
+// false for anything else. That includes a named pipe, because a reader that opens one
+// after its writers have gone may never see the end of the data.
 func unshareMode(d cbridge.Descriptor) bool {
 	path, flags := "/proc/self/fd/"+strconv.Itoa(int(d)), d.StatusFlags()
 	if target, _ := os.Readlink(path); flags&syscall.O_NONBLOCK != 0 || !strings.HasPrefix(target, "pipe:") {

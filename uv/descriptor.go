@@ -21,18 +21,20 @@ type descriptor struct {
 
 	closed  bool
 	running int
-	shared  bool // the running jobs may overlap with others of their kind
+	shared  bool // the running jobs only read at an offset, so more such jobs may join them
 	waiting []turn
 	unheard int // how many of its jobs have no callback
 }
 
+// A turn is a job's place in a descriptor's queue. A shared one may run beside others.
+// A turn is a job's place in a descriptor's queue. A shared one may run beside others.
 type turn struct {
 	job    cbridge.ID
 	shared bool
 }
 
-// init enters d in the table. What opened while the loop was closing is closed
-// at once.
+// init adds d to the loop's table. A file that finishes opening while the loop is
+// closing is closed at once.
 func (d *descriptor) init(loop *Loop, scope *loopcore.Scope, name string) {
 	d.self, d.loop, d.scope, d.name = d, loop, scope, name
 	d.id = loop.table.Add(d)
@@ -41,8 +43,8 @@ func (d *descriptor) init(loop *Loop, scope *loopcore.Scope, name string) {
 	}
 }
 
-// open reports whether fd may be used, and panics on a foreign thread. It comes
-// first in every method.
+// open reports whether fd may be used, and panics if the caller is not on the loop's
+// thread. Every method calls it first.
 func (d *descriptor) open() bool { return d.self == d && d.loop.core.Owned() && !d.closed }
 
 // submit is Loop.submit for a call on d.
@@ -61,13 +63,14 @@ func (d *descriptor) submit(call *cbridge.Call, done outcome, invalid error) (Re
 	}
 	j.awaited = 1
 	d.own(j)
-	// Windows reads at an offset by moving the position and putting it back.
+	// Reads at an offset may run side by side, except on Windows, which makes them by
+	// moving the file's position and putting it back.
 	readsAt := call.Op == cbridge.OpRead && call.Offset >= 0 || call.Op == cbridge.OpTrySendFile
 	d.enqueue(j, readsAt && runtime.GOOS != "windows")
 	return Request{d.loop, j.id}, nil
 }
 
-// own makes d the target of j.
+// own records that j was requested on d, and counts it if it has no callback.
 func (d *descriptor) own(j *job) {
 	j.target = d
 	if j.unheard() {
@@ -81,8 +84,8 @@ func (d *descriptor) enqueue(j *job, shared bool) {
 		return
 	}
 	if len(d.waiting) == cap(d.waiting) {
-		// Behind a stuck job, cancelled turns would pile up. The room that is left
-		// pays for the next sweep.
+		// Cancelled jobs would pile up behind one that is stuck, so sweep them out.
+		// Leaving as much room as is now in use keeps sweeps rare.
 		d.waiting = slices.DeleteFunc(d.waiting, func(t turn) bool { return d.waiter(t) == nil })
 		d.waiting = slices.Grow(d.waiting, len(d.waiting))
 	}
@@ -123,7 +126,7 @@ func (d *descriptor) endTurn() {
 	}
 }
 
-// close hands the descriptor over to a last job.
+// close queues a last job, which closes the descriptor. From now on d counts as closed.
 func (d *descriptor) close(op cbridge.Op, done func(error)) error {
 	_, err := d.submit(&cbridge.Call{Op: op}, errorOutcome(done), nil)
 	if err == nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
-// A variable declared with the type error would make go doc list this package's
-// constructors apart from their types.
+// ErrClosed is declared with a conversion, not with the type error. Otherwise go doc
+// would list this package's constructors apart from their types.
 
 // ErrClosed is the cause when a loop, handle or file is used after its Close.
 // It also matches [fs.ErrClosed].
@@ -43,7 +43,7 @@ func (e Errno) Temporary() bool {
 	return e == EMFILE || e == ENFILE || e == EINTR || e == EAGAIN || e.Timeout()
 }
 
-// Is serves errors.Is.
+// Is reports whether e matches target, for errors.Is.
 func (e Errno) Is(target error) bool {
 	switch target {
 	case fs.ErrNotExist:
@@ -80,7 +80,8 @@ func (e *OpError) Error() string {
 // Unwrap returns the cause.
 func (e *OpError) Unwrap() error { return e.Err }
 
-// A PanicError is a panic that was raised in a callback and carried past C.
+// A PanicError is a panic that was recovered in a callback, so that it did not unwind
+// through libuv.
 type PanicError struct {
 	Value any    // what was passed to panic
 	Stack []byte // where that happened

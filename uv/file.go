@@ -13,9 +13,10 @@ import (
 // and must be closed, by its own Close or by the loop's. A copy, like a zero
 // value, behaves as a closed file.
 //
-// A file's requests run in the order in which they were made, each after the
-// last has finished; only ReadAt and [TCP.TrySendFile] may overlap. A read of a
-// silent pipe therefore holds up the rest, and a pool thread: use a Pipe for that.
+// A file's requests run in the order in which they were made, each after the last has
+// finished; only ReadAt and [TCP.TrySendFile] may overlap. A read of a pipe that has no
+// data therefore delays the file's other requests and occupies a pool thread: use a
+// [Pipe] for that.
 type File struct {
 	descriptor
 	appends bool

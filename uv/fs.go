@@ -74,7 +74,8 @@ func CopyFile(loop *Loop, source, target string, flags CopyFlag, done func(error
 // An AccessMode is what [Access] asks for. Modes combine with |.
 type AccessMode uint8
 
-// The access modes. Windows tells only AccessWrite from AccessExists.
+// The access modes. Windows checks only AccessWrite, and treats the others as
+// AccessExists.
 const (
 	AccessExists  AccessMode = 0
 	AccessExecute AccessMode = 1
@@ -158,7 +159,7 @@ func checkPath(path string) error {
 	case strings.IndexByte(path, 0) >= 0:
 		return refuse(EINVAL, "the path holds a NUL byte")
 	case runtime.GOOS == "windows" && strings.Contains(path, "\U0010FFFF"):
-		return refuse(EINVAL, "libuv cannot convert U+10FFFF in a path") // 1.47 to 1.51 assert
+		return refuse(EINVAL, "libuv cannot convert U+10FFFF in a path") // libuv 1.47 to 1.51 would abort
 	}
 	return nil
 }
@@ -191,7 +192,8 @@ func timesCall(op cbridge.Op, path string, atime, mtime time.Time) (cbridge.Call
 	return call, nil
 }
 
-// fileSeconds never falls short of t's microsecond, because libuv rounds down.
+// fileSeconds converts t to the floating-point seconds that libuv takes. libuv rounds
+// down to a microsecond, so the result errs slightly upward.
 func fileSeconds(t time.Time) float64 {
 	whole, fraction := float64(t.Unix()), float64(t.Nanosecond()/1000)/1e6
 	if fraction == 0 {

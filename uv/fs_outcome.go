@@ -36,9 +36,10 @@ func (done statOutcome) missing() bool          { return done == nil }
 func (done statfsOutcome) missing() bool        { return done == nil }
 func (done entriesOutcome) missing() bool       { return done == nil }
 
-// report runs done with the job's result, or with the zero value if it failed.
-// The result is made outside the callback, which a runtime may decline to run:
-// a file must be in the table even so.
+// report runs done with the job's result, or with the zero value if it failed. The
+// result is made before the callback is invoked. A runtime that is ending skips
+// callbacks, and an opened file must still enter the loop's table so that it gets
+// closed.
 func report[T any](j *job, done func(T, error), err error, result func() T) {
 	var value T
 	if err == nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
-// pathWatcher is what FSEvent and FSPoll share. They watch from their making to
-// their Close, because libuv cannot safely restart either once it has stopped.
+// pathWatcher is what FSEvent and FSPoll share. They have no Start or Stop, and watch
+// until they are closed, because libuv cannot safely restart either once it has stopped.
 type pathWatcher struct {
 	handle
 	path string
@@ -133,8 +133,9 @@ func (w *FSPoll) info(stat cbridge.Stat) fs.FileInfo {
 	return &fileInfo{w.path, stat}
 }
 
-// closesPromptly is asked once for each iteration. libuv does not tell whether a
-// stat is out, but a handle that takes longer than usual is waiting for one.
+// closesPromptly is called once for each iteration while the loop is giving up on the
+// pool. libuv does not say whether a stat is in progress, but a handle that needs more
+// than the usual iterations to close is waiting for one.
 func (w *FSPoll) closesPromptly() bool {
 	w.patience--
 	return w.patience >= 0

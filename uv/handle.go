@@ -28,7 +28,7 @@ type Handle interface {
 	base() *handle
 }
 
-// closable is the table's view of a handle.
+// closable is implemented by the entries of a loop's table that are handles.
 type closable interface {
 	// closed runs once libuv has finished with the handle.
 	closed()
@@ -51,14 +51,15 @@ type handle struct {
 	loop *Loop
 	c    cbridge.Handle
 	id   cbridge.ID
-	// scope is inherited by the handle's own callback.
+	// scope carries the context under which the handle's own callback runs.
 	scope   *loopcore.Scope
-	onClose *[]completion // a pointer, as every open handle pays for the field
+	onClose *[]completion // a pointer is smaller than a slice, and every open handle has this field
 	state   handleState
-	adopted bool // the loop holds its borrowedMode
+	adopted bool // loop.borrowedModes has a blocking mode to restore on closing
 }
 
-// init enters outer, which embeds h, in loop's table and makes its C handle.
+// init adds outer, the value that embeds h, to loop's table, and calls create to make
+// its C handle.
 func (h *handle) init(loop *Loop, outer entry, kind string, create func(*cbridge.Loop, cbridge.ID) (cbridge.Handle, int)) error {
 	if err := loop.checkAccepting(); err != nil {
 		return opError("new "+kind, "", err)
@@ -73,11 +74,11 @@ func (h *handle) init(loop *Loop, outer entry, kind string, create func(*cbridge
 	return nil
 }
 
-// owned reports whether the handle's loop is open, and panics on a foreign
-// thread.
+// owned reports whether the handle's loop is open, and panics if the caller is not on
+// that loop's thread.
 func (h *handle) owned() bool { return h.self == h && h.loop.core.Owned() }
 
-// open reports whether C may be called. It comes first in every method.
+// open reports whether the C handle may still be used. Every method calls it first.
 func (h *handle) open() bool { return h.owned() && h.state == handleOpen }
 
 func (h *handle) base() *handle { return h }

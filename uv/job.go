@@ -24,7 +24,9 @@ type jobState struct {
 	scope *loopcore.Scope
 	done  outcome
 
-	// A job on open files starts when each has given it its turn.
+	// Each open file runs its jobs in order, so a job starts only when its turn has come
+	// in every file that it uses. turns holds the files in which it has, and awaited
+	// counts the others.
 	turns   [2]*descriptor
 	awaited int
 	// target is the file or directory on which the job was asked for, if any.
@@ -36,7 +38,7 @@ type jobState struct {
 type outcome interface {
 	// deliver runs the callback. status is a count or descriptor if err is nil.
 	deliver(j *job, status int64, err error)
-	// missing reports whether the callback is nil and may not be.
+	// missing reports whether the callback is nil although the operation needs one.
 	missing() bool
 }
 
@@ -125,7 +127,7 @@ func (l *Loop) newJob(call *cbridge.Call, about label, done outcome) (*job, erro
 
 func (j *job) start() {
 	if j.closes() && j.loop.closing {
-		j.finishLater(j.native.Run()) // the pool may be stuck, and the loop is about to go
+		j.finishLater(j.native.Run()) // close it here: the pool may be stuck, and the loop is closing
 		return
 	}
 	j.c = j.native.Submit(j.loop.core.Native, j.id)
@@ -150,8 +152,9 @@ func (j *job) cancel() bool {
 	return j.poolTicket.cancel()
 }
 
-// shut spares a job whose cancellation nobody would hear of. It spares the other
-// jobs of the same file too, or a write could land where an earlier one belonged.
+// shut cancels the job because the loop is closing. A job with no callback is left to
+// finish, since it could not report the cancellation. So are the other jobs of its file,
+// or a later write could land where a cancelled one belonged.
 func (j *job) shut() {
 	if !j.unheard() && (j.target == nil || j.target.unheard == 0) {
 		j.cancel()

@@ -75,8 +75,8 @@ type NameHints struct {
 }
 
 // GetNameInfo is the reverse of [GetAddrInfo], whose warning applies to it too
-// (uv_getnameinfo). Out of descriptors it fails with [EMFILE], rather than give a
-// number for a name that it could not look for.
+// (uv_getnameinfo). If the process is out of descriptors and no name was found, it fails
+// with [EMFILE] instead of giving the address or port as text.
 func GetNameInfo(loop *Loop, addr netip.AddrPort, hints NameHints, done func(host, service string, err error)) (Request, error) {
 	r := &lookup{op: "getnameinfo", subject: addr.String()}
 	r.missed = func(event cbridge.Event) bool {
@@ -130,8 +130,9 @@ func checkLookup(host, service string, version int) error {
 	return nil
 }
 
-// encodedHostBound is the length to check. Before 1.48 libuv can overrun its
-// buffer with a name that Punycode makes longer, so there it is the worst case.
+// encodedHostBound returns the length of host that must be within the limit. Before 1.48
+// libuv can overrun its buffer with a name that Punycode makes longer, so there the
+// result is the longest that the encoded name could be.
 func encodedHostBound(host string) int {
 	const perLabel, perRune = len("xn---"), 9
 	if cbridge.LoadedVersion.AtLeast(48) {
@@ -160,7 +161,8 @@ type lookup struct {
 	done        func(cbridge.Event, error)
 	// missed reports whether the resolver looked for a name and did not find it.
 	missed func(cbridge.Event) bool
-	// shortage is that of the start. It may be over when the result arrives.
+	// shortage is the error if descriptors were short when the look-up began. They may
+	// be free again by the time that its result arrives.
 	shortage error
 }
 

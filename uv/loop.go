@@ -36,7 +36,8 @@ type link = loopcore.Link
 
 // An entry is a handle, request or open file in a loop's table.
 type entry interface {
-	// notify handles an event. A request has left the table by its EventDone.
+	// notify handles an event. A request is removed from the table before it gets its
+	// EventDone.
 	notify(cbridge.Event)
 	// shut begins to end the entry: it closes a handle or file, and cancels a
 	// request if it can. It runs no callback and may be called twice.
@@ -72,8 +73,8 @@ func (l *Loop) Run() error {
 	if err := l.checkDrivable("run"); err != nil {
 		return err
 	}
-	// uv_run cannot see a post or hold that arrived while it ran, so it may
-	// return early.
+	// libuv does not know of a Post or Hold that another goroutine makes while uv_run is
+	// in progress, so uv_run may return early. Then run it again.
 	for l.step(cbridge.RunDefault) && !l.stopped {
 	}
 	return nil
@@ -106,8 +107,9 @@ func (l *Loop) Stop() {
 	}
 }
 
-// Alive reports whether Run has anything to wait for: an active, referenced
-// handle, a closing one, a request, a post or a hold (uv_loop_alive).
+// Alive reports whether Run has anything to wait for: an active, referenced handle, a
+// closing one, a request, a function given to [Loop.Post] or an unreleased [Loop.Hold]
+// (uv_loop_alive).
 func (l *Loop) Alive() bool {
 	if !l.owned() {
 		return false
@@ -126,8 +128,8 @@ func (l *Loop) Now() time.Duration {
 	return time.Duration(l.core.Native.Now()) * time.Millisecond
 }
 
-// owned reports whether the loop is open, and panics on a foreign thread. It
-// comes before any other use of the loop's state.
+// owned reports whether the loop is open, and panics if the caller is not on its thread.
+// Call it before any other use of the loop's state.
 func (l *Loop) owned() bool { return l.self == l && l.core.Owned() }
 
 // checkAccepting returns why the loop cannot take a new handle or request.
@@ -165,7 +167,8 @@ func (l *Loop) step(mode cbridge.RunMode) (alive bool) {
 	return alive
 }
 
-// hidden is a Loop as package loopcore sees it, with methods that users must not.
+// hidden is a Loop with the methods that package loopcore needs. They are on a type of
+// their own so that users cannot call them.
 type hidden Loop
 
 func (h *hidden) Dispatch(event cbridge.Event) {

@@ -19,10 +19,11 @@ import (
 // It fails with [EBUSY] in a callback. Closing a closed loop does nothing.
 func (l *Loop) Close() error { return l.CloseContext(context.Background()) }
 
-// CloseContext is like [Loop.Close], but once ctx is done it stops waiting for
-// requests that are stuck on the thread pool, such as a read of a silent FIFO.
-// The error then names them and wraps ctx's cause. The loop counts as closed,
-// their callbacks never run, and its memory and descriptors are left for them.
+// CloseContext is like [Loop.Close], but once ctx is done it stops waiting for requests
+// that are stuck on the thread pool, such as a read of a FIFO that nobody writes to. The
+// error then names them and wraps ctx's cause. The loop counts as closed, their
+// callbacks never run, and its memory and descriptors are never freed, because those
+// requests may still use them.
 func (l *Loop) CloseContext(ctx context.Context) error {
 	if !l.owned() {
 		return nil
@@ -69,8 +70,9 @@ func (l *Loop) shutAll() {
 	}
 }
 
-// drain runs the loop until every callback has run. Once ctx is done it goes
-// on only while that needs no waiting on the pool, and reports what is left.
+// drain runs the loop until every callback has run. Once ctx is done it goes on only
+// while that needs no waiting for the pool, and reports whether requests are stuck
+// there.
 func (l *Loop) drain(ctx context.Context) (stuck bool) {
 	for l.table.Len() > 0 || l.later.pending() {
 		before := l.table.Len()

@@ -7,8 +7,8 @@ import "github.com/uvgo-dev/uvgo/internal/loopcore"
 // alive.
 type laterQueue struct {
 	waiting, spare []completion
-	// batch numbers the completions now waiting, so that a handle can tell
-	// whether any of them is its own.
+	// batch counts the times that the queue has been run. A handle notes it when adding
+	// a completion, and can then tell whether that one is still waiting.
 	batch uint32
 	armed bool
 }

@@ -6,8 +6,8 @@ import "time"
 type Metrics struct {
 	Iterations uint64 // turns of the loop
 	Events     uint64 // events that the poller has reported
-	// EventsWaiting counts the events that were ready before the loop polled.
-	// It means that only after [Loop.MeasureIdleTime].
+	// EventsWaiting counts the events that were ready before the loop polled. The count
+	// is meaningful only after [Loop.MeasureIdleTime].
 	EventsWaiting uint64
 }
 
@@ -21,9 +21,9 @@ func (l *Loop) Metrics() (Metrics, error) {
 	return Metrics(metrics), opError("get metrics", "", errorOf(code))
 }
 
-// MeasureIdleTime starts the clock behind [Loop.IdleTime], for good
-// (uv_loop_configure with UV_METRICS_IDLE_TIME). It costs a system call each
-// time that the loop goes to sleep.
+// MeasureIdleTime starts the measurement that [Loop.IdleTime] reports, which cannot be
+// stopped again (uv_loop_configure with UV_METRICS_IDLE_TIME). It costs a system call
+// each time that the loop goes to sleep.
 func (l *Loop) MeasureIdleTime() {
 	if l.owned() {
 		l.core.Native.MeasureIdleTime()

@@ -10,7 +10,8 @@ type inbox struct {
 	mu     sync.Mutex
 	posted []func()
 	holds  int
-	// holdSites has the holds whose sites were recorded, by their released flags.
+	// holdSites has the file and line of each Hold, if those are recorded. A hold's key
+	// is the address of its released flag.
 	holdSites map[*bool]string
 	// awake means that the loop will look at posted without being woken.
 	awake  bool
@@ -23,7 +24,7 @@ type inbox struct {
 
 	// Only the loop's thread uses these.
 	spare []func()
-	held  bool // what C was last told
+	held  bool // the value of owed that was last given to SetHeld
 }
 
 // maxKeptQueue is the largest queue whose memory is kept for reuse.
@@ -104,7 +105,7 @@ func (l *Loop) runPosted() {
 	in.owed.Store(in.holds > 0)
 	in.mu.Unlock()
 
-	core := l.core // posters keep l's memory out of this thread's cache
+	core := l.core // read once: goroutines that post keep evicting l from this core's cache
 	for _, f := range batch {
 		core.Invoke(core.Root, f)
 	}
@@ -113,8 +114,8 @@ func (l *Loop) runPosted() {
 		in.spare = batch[:0]
 	}
 
-	// The loop wakes itself for what has come meanwhile, so that no poster makes a
-	// system call while the others wait for the lock.
+	// If more was posted meanwhile, the loop wakes itself. That way no posting goroutine
+	// makes the system call while holding the lock that the others need.
 	in.mu.Lock()
 	more := len(in.posted) > 0 && !in.disconnected
 	in.awake = more

@@ -9,8 +9,9 @@ import (
 
 // A Resource is something that keeps a loop alive.
 type Resource struct {
-	// Kind is a type of handle ("tcp"), a request's operation ("stat"), "hold",
-	// or "post" or "completion" for a callback that waits for its turn.
+	// Kind is a type of handle ("tcp") or a request's operation ("stat"). It is "hold"
+	// for an unreleased [Loop.Hold], and "post" or "completion" for a callback that
+	// waits for its turn.
 	Kind    string
 	Subject string // a path, address or the like, or empty
 	Site    string // the file and line that made it, if sites are recorded

@@ -5,7 +5,8 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
-// table holds a loop's entries, and accounts for their coming and going.
+// table holds a loop's entries, and keeps the counters and diagnostics up to date as
+// they are added and removed.
 type table struct {
 	cbridge.Table[entry]
 	core  *loopcore.Core
@@ -58,7 +59,7 @@ func (t *table) describe(e entry) loopcore.Resource {
 	return r
 }
 
-// announce tells the diagnostics whose event is about to be handled.
+// announce tells the diagnostics which entry the next event belongs to.
 func (t *table) announce(id cbridge.ID) {
 	var source loopcore.Resource
 	if e := t.Get(id); e != nil {

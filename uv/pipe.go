@@ -176,7 +176,8 @@ func (p *Pipe) shut() {
 	}
 	p.received = nil
 	if runtime.GOOS == "windows" && p.state == handleOpen && p.phase == streamConnecting {
-		// uv_close would free the name under the thread that waits for a busy server.
+		// A thread may be waiting for a busy server, and uv_close would free the name
+		// that it uses. So close only when the connect has ended.
 		p.state, p.onRead, p.setup.closePending = handleClosing, nil, true
 	}
 	p.stream.shut()

@@ -78,7 +78,8 @@ func (p *Pipe) checkPassableStream(s *stream) error {
 	})
 }
 
-// checkPassableHandle asks hasSocket only about an open handle of this loop.
+// checkPassableHandle returns why h cannot be sent. It calls hasSocket only if h is an
+// open handle of this loop.
 func (p *Pipe) checkPassableHandle(h *handle, hasSocket func() bool) error {
 	switch {
 	case h.loop != nil && h.loop != p.loop:
@@ -132,8 +133,9 @@ func noHandleError() error {
 	return err
 }
 
-// collectHandles empties libuv's queue while the pipe is reading. Later,
-// uv_accept would poll a pipe that does not read, and the loop would spin.
+// collectHandles takes every handle that has arrived out of libuv's queue. That must
+// happen while the pipe is reading: uv_accept starts polling the pipe, and the loop
+// would spin on one that has stopped.
 func (p *Pipe) collectHandles() {
 	for range p.c.PendingCount() {
 		h, err := p.takeHandle()

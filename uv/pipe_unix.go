@@ -32,7 +32,8 @@ func checkPipeName(name string) error {
 	return nil
 }
 
-// explainBindFailure undoes libuv's report of a missing directory as EACCES.
+// explainBindFailure returns ENOENT for a missing directory, which libuv reports as
+// EACCES.
 func explainBindFailure(name string, code Errno) error {
 	if _, err := os.Stat(filepath.Dir(name)); code == EACCES && errors.Is(err, fs.ErrNotExist) {
 		return ENOENT

@@ -67,8 +67,9 @@ func openPoll(loop *Loop, d cbridge.Descriptor) (*Poll, error) {
 	return p, nil
 }
 
-// Start calls f in each iteration in which any of events holds (uv_poll_start).
-// Starting again replaces both. Readiness can be false, so be ready for EAGAIN.
+// Start calls f in each iteration in which any of events holds (uv_poll_start). Starting
+// again replaces both. The descriptor may turn out not to be ready after all, so expect
+// EAGAIN.
 //
 // An error stops the handle. On Unix it is [EBADF] for any error on the
 // descriptor; the next read or write tells which.

@@ -8,10 +8,10 @@ import (
 	"syscall"
 )
 
-// NewPollFD is [NewPoll] for a descriptor that C code owns, or on Windows a SOCKET.
-// The handle never closes fd. Close the handle when the library is done with fd: its
-// duplicate keeps the socket open until then, and that is the only harm if the library
-// closes fd first.
+// NewPollFD is [NewPoll] for a descriptor that C code owns, or on Windows a SOCKET. The
+// handle never closes fd. Close the handle when the library is done with fd. The library
+// may safely close fd first, but the handle has a duplicate, so the socket stays open
+// until the handle is closed too.
 //
 // It fails with [EBADF] if fd is not open, and with [EEXIST] if the loop has an open
 // handle that was made for the same number.
@@ -26,7 +26,7 @@ func NewPollFD(loop *Loop, fd uintptr) (*Poll, error) {
 	} else if runtime.GOOS != "windows" && fd > math.MaxInt32 {
 		err = EBADF
 	} else if p, err = NewPoll(loop, foreignFD(fd)); err != nil {
-		err = errors.Unwrap(err) // this call has a better name for the subject
+		err = errors.Unwrap(err) // it is wrapped again below, with the descriptor's number
 	}
 	if err != nil {
 		return nil, opError("watch descriptor", strconv.Itoa(int(fd)), err)

@@ -94,14 +94,16 @@ func (o *ProcessOptions) native() (*cbridge.SpawnOptions, error) {
 	return n, nil
 }
 
-// isBatchFile allows for Windows' dropping of trailing dots and spaces.
+// isBatchFile reports whether path names a batch file. Windows ignores dots and spaces
+// at the end of a name, so this does too.
 func isBatchFile(path string) bool {
 	extension := strings.ToLower(filepath.Ext(strings.TrimRight(path, ". ")))
 	return extension == ".bat" || extension == ".cmd"
 }
 
-// childEnvironment keeps the last entry for each name. The result is always
-// explicit, because C's own environment races with os.Setenv.
+// childEnvironment keeps the last entry for each name. For nil it lists this process's
+// environment itself, because C would read that without a lock and so race with
+// os.Setenv.
 func childEnvironment(entries []string) ([]string, error) {
 	given := entries != nil
 	if !given {
@@ -136,8 +138,8 @@ func (o *ProcessOptions) explain(err error) error {
 	return err
 }
 
-// checkSystemText refuses what C would cut short, and on Windows what some
-// releases of libuv assert on.
+// checkSystemText refuses a zero byte, at which C would cut the text short. On Windows
+// it also refuses U+10FFFF, on which some releases of libuv abort.
 func checkSystemText(what, text string) error {
 	switch {
 	case strings.ContainsRune(text, 0):

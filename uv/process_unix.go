@@ -21,7 +21,8 @@ type childState struct {
 
 var errSIGCHLDIgnored = refuse(EINVAL, "SIGCHLD is ignored, so no exit could be seen; undo signal.Ignore with signal.Notify")
 
-// openPIDFD is a variable so that tests on Linux can go the way of other systems.
+// openPIDFD is a variable so that tests on Linux can take the path of systems that have
+// no pidfd.
 var openPIDFD = cbridge.OpenPIDFD
 
 func (p *Process) start(loop *Loop, options *cbridge.SpawnOptions, stdio []childStdio) error {
@@ -45,7 +46,8 @@ func (p *Process) start(loop *Loop, options *cbridge.SpawnOptions, stdio []child
 		}
 	}
 
-	// The pipe is made first, so that no lack of descriptors can strand a running child.
+	// This pipe signals the exit if there is no pidfd. It is made before the child
+	// starts, so that a lack of descriptors cannot leave a child that nothing watches.
 	notice, code := cbridge.PipePair()
 	if code < 0 {
 		return Errno(code)
@@ -140,8 +142,9 @@ func (p *Process) collect(cbridge.Event) (status ExitStatus, exited bool) {
 	return status, true
 }
 
-// stopWatching frees the descriptor without waiting for Close. libuv needs it
-// while the poll handle is open, so a stopped timer takes that handle's place.
+// stopWatching closes the descriptor that signalled the exit, without waiting for the
+// user's Close. Its poll handle must go first, and a Process needs some C handle to
+// close later, so a stopped timer takes that place.
 func (p *Process) stopWatching() {
 	inactive, code := cbridge.Timer.New(p.loop.core.Native, p.id)
 	if code < 0 {

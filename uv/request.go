@@ -15,7 +15,7 @@ type Request struct {
 	id   cbridge.ID
 }
 
-// cancelable is the table's view of a Request.
+// cancelable is implemented by the entries of a loop's table that a Request can name.
 type cancelable interface{ cancel() bool }
 
 // Cancel withdraws a request that no thread has begun (uv_cancel), and reports
@@ -29,7 +29,7 @@ func (r Request) Cancel() bool {
 	return ok && pending.cancel()
 }
 
-// poolTicket is a request's place on the pool.
+// poolTicket names a request that was given to the pool, so that it can be cancelled.
 type poolTicket struct {
 	c        cbridge.PoolRequest // zero until submitted
 	canceled bool

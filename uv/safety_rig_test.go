@@ -185,7 +185,8 @@ func (r *rig) keep(o any) {
 	}
 }
 
-// isResource reports whether t is one of package uv's types that has a life.
+// isResource reports whether t is one of package uv's types that is opened and must be
+// closed, or can be cancelled.
 func isResource(t reflect.Type) bool {
 	_, closes := methodDeclaration(t, "Close")
 	_, cancels := methodDeclaration(t, "Cancel")

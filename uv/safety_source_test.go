@@ -12,7 +12,7 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
-// A declaration is what the source says of a function, and reflection does not.
+// A declaration is what a function's source says about it and reflection cannot tell.
 type declaration struct {
 	name      string // such as "Open" or "stream.Write"
 	params    []string

@@ -6,8 +6,9 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/cbridge"
 )
 
-// Go and libuv each open some descriptors at their first need, and end the process
-// if they cannot. A busy server may have none left by then, so they are opened now.
+// Go and libuv each open some descriptors when they first need them, and end the process
+// if they cannot. A busy server may have none left by then, so they are opened at
+// start-up.
 func init() {
 	startGoPoller()
 	if checkLibrary() == nil {
@@ -15,8 +16,8 @@ func init() {
 	}
 }
 
-// startGoPoller uses a timer, because the runtime makes its poller for the first
-// one. Otherwise that is often the garbage collector's, at any later time.
+// startGoPoller has Go's runtime open its poller, which it does for its first timer.
+// Otherwise that timer is often the garbage collector's, at any later time.
 func startGoPoller() {
 	const most = 3 // a poller and a pipe
 	if cbridge.CheckFreeDescriptors(most) == 0 {
@@ -24,10 +25,10 @@ func startGoPoller() {
 	}
 }
 
-// prepareForShortage is called for each new loop, which shows that there is room.
-// Package time reads the local zone once, and keeps UTC for good if it cannot, as
-// when a server's first log line is about EMFILE. That does not happen in init,
-// since main may still set TZ.
+// prepareForShortage is called after a loop has been made, when descriptors are known to
+// be free. It also loads the local time zone. Package time tries that only once, and
+// uses UTC from then on if it cannot open the file, as when a server's first log line is
+// about EMFILE. It cannot be done in init, since main may still set TZ.
 func prepareForShortage() {
 	startGoPoller()
 	_ = time.Local.String()

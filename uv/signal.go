@@ -132,8 +132,9 @@ func (s *Signal) setUnreferenced(unreferenced bool) {
 func (s *Signal) syncRef() { s.c.SetRef(s.watching != 0 && !s.unreferenced) }
 
 func (s *Signal) notify(event cbridge.Event) {
-	// A wake-up may be left over from an earlier start. libuv's own watchers, on
-	// Windows, name their signal instead.
+	// Ignore a wake-up that is left over from an earlier Start. A real signal has set
+	// arrived or, if it comes from libuv's own watcher on Windows, is in the event's
+	// status.
 	if s.watching == 0 || !s.arrived.Swap(false) && event.Status != int64(s.watching) {
 		return
 	}

@@ -7,14 +7,16 @@ import (
 	"syscall"
 )
 
-// ignoredSignals counts the watchers of each signal that was ignored before the first.
+// ignoredSignals counts the handles that watch each signal that the program was ignoring
+// when the first of them started.
 var ignoredSignals = struct {
 	sync.Mutex
 	watchers map[syscall.Signal]int
 }{watchers: map[syscall.Signal]int{}}
 
-// notifySignal is signal.Notify, and returns its undoing. signal.Stop alone would let
-// a signal that the program had ignored end it, except for SIGHUP and SIGINT.
+// notifySignal is signal.Notify, and returns a function that undoes it. If the program
+// was ignoring the signal, that function has it ignored again. signal.Stop does so only
+// for SIGHUP and SIGINT, and any other would then end the program.
 func notifySignal(signals chan os.Signal, sig syscall.Signal) (stop func()) {
 	ignored := &ignoredSignals
 	ignored.Lock()

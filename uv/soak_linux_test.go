@@ -24,7 +24,8 @@ func measureFootprint() footprint {
 	return footprint{openDescriptors(), threads, runtime.NumGoroutine(), foreign.HeapInUse(), int(memory.HeapAlloc)}
 }
 
-// assertFlat has churn do the full count, or a few hundred, after a warm-up.
+// assertFlat checks that nothing grows while churn runs. After a warm-up, churn gets the
+// full count in the long tests, and otherwise a few hundred.
 func assertFlat(t *testing.T, full int, churn func(count int)) {
 	count := 300
 	if uvtest.Full() {

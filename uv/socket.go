@@ -48,7 +48,8 @@ func unmap(addr netip.AddrPort) netip.AddrPort {
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
 }
 
-// bufferSize asks for the size of a socket's buffer, unless refused says why not.
+// bufferSize returns the size of a socket's buffer. If refused is not nil, it fails with
+// that error instead.
 func (h *handle) bufferSize(send bool, refused error) (int, error) {
 	if refused != nil {
 		return 0, opError("get buffer size", "", refused)

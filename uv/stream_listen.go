@@ -8,9 +8,9 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
-// listen calls f with each connection, for which accept makes a new stream.
-// Users cannot offer one of their own: libuv asserts on a stream of another
-// loop, and stalls for good on one that is open.
+// listen calls f with each connection, for which accept makes a new stream. Unlike with
+// uv_accept, users cannot supply that stream: libuv aborts if it belongs to another
+// loop, and never accepts again if it is already open.
 func listen[S Stream](s *stream, backlog int, accept func() (S, error), f func(S, error)) error {
 	var err error
 	var listener cbridge.Listener
@@ -94,15 +94,16 @@ func (s *stream) acceptInto(client *stream, source cbridge.Listener) error {
 	return nil
 }
 
-// A failureFilter keeps a listener's failures from becoming a flood. The listener
-// tries again many times a second, and at its limit it fails after each success.
+// A failureFilter keeps a listener from reporting the same failure over and over. A
+// listener tries again many times a second, and at the limit on descriptors each success
+// is followed by another failure.
 type failureFilter struct {
 	last       error
 	reportedAt time.Duration
 	recovered  bool // a connection has been accepted since then
 }
 
-// admits reports whether a failure is news, and if so remembers it.
+// admits reports whether a failure should be reported, and if so remembers it.
 func (f *failureFilter) admits(cause error, now time.Duration) bool {
 	shortage := errors.Is(cause, EMFILE) || errors.Is(cause, ENFILE)
 	if errors.Is(cause, f.last) && (!f.recovered || shortage && now-f.reportedAt < time.Second) {
@@ -112,7 +113,8 @@ func (f *failureFilter) admits(cause error, now time.Duration) bool {
 	return true
 }
 
-// listening reports whether the stream has a listener, which is active in its place.
+// listening reports whether the stream has a listener. On Unix it is then the listener's
+// handles that are active, and not the stream's own.
 func (s *stream) listening() bool { return s.state == handleOpen && s.phase == streamListening }
 
 // Active reports whether the stream is reading or listening (uv_is_active).

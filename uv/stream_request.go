@@ -12,8 +12,9 @@ type streamRequest struct {
 	scope  *loopcore.Scope
 	done   func(error)
 
-	// A stream's writes and shutdown form a ring in the order of their calls.
-	// IOCP may end them in another, so each waits there for those before it.
+	// A stream's writes and shutdown are linked in a ring, in the order of their calls.
+	// Windows may finish them in another order, so the callback of one that has ended
+	// waits until those before it have ended too.
 	next  *streamRequest
 	ended bool
 	cause error
@@ -27,7 +28,7 @@ const (
 	opShutdown streamOp = "shutdown"
 )
 
-// submit enters a request in the table and has start hand it to libuv.
+// submit adds a request to the loop's table, and calls start to hand it to libuv.
 func (s *stream) submit(op streamOp, scope *loopcore.Scope, done func(error), start func(cbridge.ID) int) error {
 	l := s.loop
 	var r *streamRequest

@@ -19,7 +19,7 @@ type streamSetup struct {
 	// onConnection accepts the waiting connection, or reports why there is none.
 	onConnection func(cause error)
 	paused       bool
-	putOff       []error // the events that came during a pause, as they do on Windows
+	putOff       []error // connections and failures that came while paused, as they do on Windows
 }
 
 type heldRequest struct {
@@ -45,7 +45,7 @@ func (s *stream) checkConnect() error {
 	return nil
 }
 
-// connect has start submit a connect request. checkConnect comes first.
+// connect calls start to submit a connect request. Call checkConnect first.
 func (s *stream) connect(done func(error), start func(cbridge.ID) int) error {
 	if err := s.submit(opConnect, s.loop.core.Capture(), done, start); err != nil {
 		s.phase = streamFailed
@@ -55,7 +55,8 @@ func (s *stream) connect(done func(error), start func(cbridge.ID) int) error {
 	return nil
 }
 
-// connectEnded releases the held calls, ahead of any that done makes.
+// connectEnded starts or fails the writes and shutdown that were waiting for the
+// connection. It calls done after that, so that they stay ahead of any that done makes.
 func (s *stream) connectEnded(scope *loopcore.Scope, done func(error), cause error) {
 	if s.state != handleOpen {
 		cause = ECANCELED

@@ -8,7 +8,8 @@ import (
 // mostReadsAtOnce is libuv's limit, which keeps a fast sender from starving the loop.
 const mostReadsAtOnce = 32
 
-// isDirect reports whether the connected stream has a socket for package direct.
+// isDirect reports whether Go can read and write the connected stream's socket by
+// itself, through package direct.
 func (s *stream) isDirect() bool {
 	if direct.Available && s.socket == 0 {
 		s.socket = int32(s.c.TCPDescriptor())

@@ -41,8 +41,9 @@ func (t *Timer) Start(timeout, repeat time.Duration, f func()) error {
 func (t *Timer) arm(timeout time.Duration) {
 	t.scope = t.loop.core.Capture()
 	delay := milliseconds(timeout)
-	// Before 1.48 the timers phase goes on while any timer is due, so one that
-	// became due during it, by a zero delay or a moving clock, could starve I/O.
+	// Before 1.48, libuv keeps running timers for as long as any is due. A timer that is
+	// started from a timer's callback could so keep the loop from ever polling. There it
+	// waits at least 1 ms, and the loop's clock is not moved until the poll.
 	starves := t.loop.inTimer && !cbridge.LoadedVersion.AtLeast(48)
 	if starves {
 		delay = max(delay, 1)

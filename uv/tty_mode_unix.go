@@ -26,7 +26,7 @@ type changedTerminal struct {
 func (t *TTY) applyMode(mode TTYMode) error {
 	d, _ := t.c.Descriptor() // an open terminal has one
 	var stat syscall.Stat_t
-	_ = syscall.Fstat(int(d), &stat) // likewise
+	_ = syscall.Fstat(int(d), &stat) // this cannot fail either
 	device := uint64(stat.Rdev)      //nolint:unconvert // Rdev's type varies
 
 	changedTerminals.Lock()

@@ -65,7 +65,7 @@ func (u *UDP) bind(addr netip.AddrPort, options ...BindOption) error {
 	if code == 0 {
 		u.local, code = u.c.UDPAddress(false)
 	}
-	// A shortage leaves no socket behind, so a later Send can try again.
+	// If descriptors ran out, no socket was made, so a later Send can try again.
 	u.bindFailed = code < 0 && Errno(code) != EMFILE && Errno(code) != ENFILE
 	return errorOf(code)
 }
@@ -83,8 +83,8 @@ func (u *UDP) checkSocket() error {
 	return nil
 }
 
-// route returns addr as the socket's family spells it, and binds the socket if
-// that has yet to happen. The handle is open.
+// route converts addr to the socket's IP version, and binds the socket if that has yet
+// to happen. The handle must be open.
 func (u *UDP) route(addr netip.AddrPort) (netip.AddrPort, error) {
 	addr = unmap(addr)
 	if !addr.IsValid() || addr.Port() == 0 {
@@ -151,7 +151,8 @@ func (u *UDP) disconnect() error {
 		return Errno(code)
 	}
 	u.peer = netip.AddrPort{}
-	// Linux takes back a port that it chose, which would leave a receiver deaf.
+	// Disconnecting on Linux releases a port that the system chose, and the socket would
+	// then receive nothing. So bind it to that port again.
 	if now, code := u.c.UDPAddress(false); code < 0 || now.Port() != 0 {
 		return errorOf(code)
 	}

@@ -41,7 +41,8 @@ func (u *UDP) setMembership(m Membership, join bool) error {
 	return errorOf(u.c.SetMembership(group, via, source, join))
 }
 
-// checkFamily refuses what only some systems allow.
+// checkFamily refuses an address of the other IP version, which only some systems would
+// accept.
 func (u *UDP) checkFamily(addrs ...netip.Addr) error {
 	for _, addr := range addrs {
 		if addr.IsValid() && addr.Is4() != u.local.Addr().Is4() {

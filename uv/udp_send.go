@@ -26,15 +26,16 @@ type Datagram struct {
 // queue, which has no limit, so watch SendQueueSize. Close cancels what is still
 // there.
 //
-// done runs once the system has taken the datagram, which says nothing of its
-// arrival. If done is nil, Send is TrySend whenever that succeeds or fails at
-// once, and a later failure goes unreported.
+// done runs once the system has taken the datagram, which says nothing of its arrival.
+// If done is nil, Send returns a failure that happens at once, and a later one goes
+// unreported.
 func (u *UDP) Send(p []byte, to netip.AddrPort, done func(error)) error {
 	d, err := u.datagram(p, to)
 	if err != nil {
 		return u.failSend(to, err)
 	}
-	// uv_udp_send would hold back every datagram but the first until the next poll.
+	// Try the socket first, because uv_udp_send would hold back every datagram but the
+	// first until the next poll.
 	result := u.c.TrySend(d)
 	if result != cbridge.EAGAIN && done == nil {
 		return u.failSend(to, errorOf(result))
@@ -92,7 +93,8 @@ func (u *UDP) TrySendBatch(datagrams []Datagram) (sent int, err error) {
 	return sent, nil
 }
 
-// sendBatch sends some of datagrams, or none and perhaps says why.
+// sendBatch sends as many of datagrams as it can at once. If it sends none, the error
+// says why, or is nil if there was no room.
 func (u *UDP) sendBatch(datagrams []Datagram) (int, error) {
 	batch := make([]cbridge.Datagram, 0, cbridge.MaxBatch)
 	for _, d := range datagrams {

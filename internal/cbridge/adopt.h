@@ -1,5 +1,5 @@
-// Descriptors that belong to no handle. One is a file descriptor on Unix, and a
-// HANDLE or SOCKET on Windows.
+// These functions work on descriptors that belong to no handle. A descriptor is a file
+// descriptor on Unix, and a HANDLE or SOCKET on Windows.
 #include "uvgo.h"
 
 // Duplicates are not inherited by children, and on Unix are numbered 3 or more.

@@ -3,8 +3,8 @@
 // handle table. It sets no policy: callers check state, ownership and
 // arguments first.
 //
-// C objects cross as integers, which spares each call cgo's pointer check, and
-// Go objects cross as table IDs. A result of type int is libuv's: zero or more
+// Go holds C objects as integers, so that cgo does not check a pointer at each call, and
+// C holds Go objects as IDs in a [Table]. A result of type int is libuv's: zero or more
 // on success, otherwise a negative error code.
 package cbridge
 

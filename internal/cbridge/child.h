@@ -21,11 +21,13 @@ int uvgo_process_kill(uintptr_t process, int signal);
 // Starts a child without uv_spawn, which copies the address space and takes SIGCHLD
 // over. It returns the process id or an error. Calls must not overlap.
 //
-// paths lists the files to try, and ends in NULL. options->args starts with a spare
-// slot. fds has options->stdio_count entries, at least three, and -1 stands for none.
+// paths lists the files to try, and ends in NULL. options->args starts with an unused
+// slot, in case a script must be given to /bin/sh. fds has options->stdio_count entries,
+// at least three, and -1 stands for none.
 int uvgo_start_child(const uv_process_options_t* options, char** paths, const int* fds);
 
-// While this holds the system discards the status of every child.
+// Reports whether SIGCHLD is ignored, in which case the system discards the status of
+// every child.
 int uvgo_sigchld_is_ignored(void);
 
 #endif

@@ -19,8 +19,8 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-// The C library's functions would change every thread that they find in the shared
-// memory, and those are the parent's.
+// These go straight to the kernel. The C library's versions change the user of every
+// thread that they know of, and after vfork those are the parent's threads.
 #ifdef SYS_setuid32
 #define setgroups(count, list) syscall(SYS_setgroups32, count, list)
 #define setgid(id) syscall(SYS_setgid32, id)
@@ -31,7 +31,8 @@
 #define setuid(id) syscall(SYS_setuid, id)
 #endif
 
-// A child that changes its user forbids core dumps of the memory that it shares.
+// When a child changes its user, Linux forbids core dumps of its memory, which after
+// vfork is the parent's too. These two save and restore that setting.
 static int dumpable(void) { return prctl(PR_GET_DUMPABLE); }
 
 static void restore_dumpable(int before) {
@@ -84,7 +85,8 @@ static void arrange_descriptors(const int* fds, int count, int report) {
 }
 
 static void restore_file_limit(void) {
-  // Go picks one below the hard limit, so that any other value shows the program's own choice.
+  // Go raises the soft limit to one below the hard limit. Any other value was set
+  // by the program itself, and is kept.
   struct rlimit now;
   if (getrlimit(RLIMIT_NOFILE, &now) == 0 && now.rlim_max == starting_limit.rlim_max && now.rlim_cur == now.rlim_max - 1) {
     setrlimit(RLIMIT_NOFILE, &starting_limit);
@@ -141,7 +143,8 @@ static _Noreturn void become_program(const uv_process_options_t* options, char**
   fail(report);
 }
 
-// The child borrows this thread's stack, so no handler of Go's may run in it.
+// Starts the child with all signals blocked. It runs on this thread's stack, so none of
+// Go's signal handlers may run in it.
 __attribute__((noinline)) static int split(const uv_process_options_t* options, char** paths, const int* fds, int report) {
   sigset_t all, before;
   sigfillset(&all);
@@ -153,7 +156,8 @@ __attribute__((noinline)) static int split(const uv_process_options_t* options, 
   return result;
 }
 
-// A failure comes through a pipe, because some systems and emulators do not share the memory.
+// The child reports a failure through a pipe, because on some systems and emulators
+// vfork does not share the memory.
 static int start(const uv_process_options_t* options, char** paths, const int* fds) {
   uv_file report[2];
   int err = uv_pipe(report, 0, 0);

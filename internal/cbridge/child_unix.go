@@ -30,7 +30,8 @@ func StartChild(o *SpawnOptions, paths []string, stdio []Descriptor) int {
 	withSpareSlot.Args = append([]string{""}, o.Args...)
 	options := withSpareSlot.native(&pins, len(fds))
 
-	// Without the lock, a child could inherit what is being made for another.
+	// Without the lock, the child could inherit a descriptor that another goroutine is
+	// making for a different child.
 	syscall.ForkLock.Lock()
 	defer syscall.ForkLock.Unlock()
 	return int(C.uvgo_start_child(options, pinList(&pins, paths), &fds[0]))

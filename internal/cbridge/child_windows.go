@@ -32,7 +32,8 @@ func Spawn(l *Loop, id ID, o *SpawnOptions, stdio []ChildStdio) (Handle, int) {
 	defer pins.Unpin()
 	options := o.native(&pins, len(stdio))
 
-	// Without the lock, a child could inherit what is being made for another.
+	// Without the lock, the child could inherit a handle that another goroutine is
+	// making for a different child.
 	syscall.ForkLock.Lock()
 	defer syscall.ForkLock.Unlock()
 	var h C.uintptr_t

@@ -16,11 +16,12 @@ void uvgo_make_shared_fds(void);
 // instead of reporting that, and a later one leaks.
 int uvgo_check_fds_for_loop(void);
 
-// Returns the descriptor of a stream that libuv will refuse to close because it
-// is numbered 0 to 2, or -1. Pass it to uvgo_vacate_stdio after uv_close.
+// libuv does not close a stream's descriptor if that is 0, 1 or 2. This returns such a
+// descriptor, or else -1. After uv_close, pass it to uvgo_vacate_stdio, which puts the
+// null device in its place.
 int uvgo_stray_stdio(uv_handle_t* handle);
 void uvgo_vacate_stdio(int fd);
 
-// Call before a stream's init function. Until it has succeeded once, that opens a
-// spare descriptor, which must not land on 0 to 2.
+// Call this before a stream's init function. libuv opens a spare descriptor there, until
+// it has succeeded once, and that must not get a number from 0 to 2.
 void uvgo_before_stream_init(uv_loop_t* loop);

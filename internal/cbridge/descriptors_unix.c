@@ -23,7 +23,7 @@ int uvgo_check_free_fds(int count) {
   return err;
 }
 
-// A poller, a ring, a wake-up and two signal pipes, at the most.
+// A loop opens at most a poller, an io_uring, a wake-up descriptor and two signal pipes.
 int uvgo_check_fds_for_loop(void) { return uvgo_check_free_fds(8); }
 
 void uvgo_make_shared_fds(void) {

@@ -19,7 +19,7 @@ const (
 	EventEnter      EventKind = C.UVGO_ENTER      // Loop.Enter was called
 	EventWake       EventKind = C.UVGO_WAKE       // Loop.Wake was called
 	EventLater      EventKind = C.UVGO_LATER      // Loop.SetLater is on
-	EventPrepare    EventKind = C.UVGO_PREPARE    // an exposed loop with a Pacer is about to poll
+	EventPrepare    EventKind = C.UVGO_PREPARE    // a loop with a Pacer is about to poll, after Loop.Expose
 	EventCheck      EventKind = C.UVGO_CHECK      // a Pacer wants the check phase
 	EventForeign    EventKind = C.UVGO_FOREIGN    // never delivered: it names a C library's own callback
 	EventReadable   EventKind = C.UVGO_READABLE   // see Event.Readable
@@ -35,8 +35,8 @@ type Event struct {
 	ID     ID
 	Kind   EventKind
 	Status int64 // a count, or a negative error code
-	// detail is C memory that is valid until the receiver returns. Each family
-	// reads it through methods of its own.
+	// detail is C memory that is valid until the receiver returns. Each kind of handle
+	// or request reads it through methods of its own, such as Sender.
 	detail unsafe.Pointer
 }
 

@@ -48,7 +48,8 @@ static void report_exits(uv_check_t* check) {
 }
 
 // An exit must not overtake the child's output, which may come later in the same poll.
-// libuv runs the check handle that was started last first, so this one precedes immediates.
+// So it is reported from a check handle. libuv runs the most recently started of those
+// first, so the exit precedes immediates.
 static void queue_exit(uv_poll_t* poll, int status, int events) {
   (void)status, (void)events;
   uvgo_loop* loop = (uvgo_loop*)poll->loop;

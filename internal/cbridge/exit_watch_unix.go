@@ -17,8 +17,8 @@ func OpenPIDFD(pid int) (Descriptor, bool) {
 // AwaitExit holds its thread until the child has ended, and leaves its status uncollected.
 func AwaitExit(pid int) { C.uvgo_is_child(C.int(pid), 1) }
 
-// IsChild reports whether pid is a child whose status has yet to be collected.
-// Otherwise the id may be a stranger's.
+// IsChild reports whether pid is a child whose status has yet to be collected. If it is
+// not, the id may by now belong to an unrelated process.
 func IsChild(pid int) bool { return C.uvgo_is_child(C.int(pid), 0) != 0 }
 
 // NewExitWatch makes an active handle whose [EventFired] follows all the I/O of

@@ -15,6 +15,7 @@ static uintptr_t uvgo_last_finished(uintptr_t address) {
 */
 import "C"
 
-// LastFinished identifies the newest pool request that is done and waits for the
-// next poll, or is zero. Tests use it to take the pool's timing out of an order.
+// LastFinished identifies the newest pool request that is done and waits for the next
+// poll, or is zero. Tests wait on it, so that the order of callbacks does not depend on
+// the pool's timing.
 func (l *Loop) LastFinished() uintptr { return uintptr(C.uvgo_last_finished(l.c)) }

@@ -10,7 +10,7 @@ import "unsafe"
 // Expose returns the uv_loop_t. From now on Free waits for nothing, and fails
 // with EBUSY if a handle or request is left.
 func (l *Loop) Expose() unsafe.Pointer {
-	l.StartPool() // or the library might, with signals unblocked
+	l.StartPool() // else the library might start it, with signals unblocked
 	return C.uvgo_loop_expose(l.c)
 }
 

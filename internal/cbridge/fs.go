@@ -65,7 +65,7 @@ func (t Timespec) Time() time.Time { return time.Unix(t.sec, t.nsec) }
 func goTimespec(t C.uv_timespec_t) Timespec {
 	sec := int64(t.tv_sec)
 	if runtime.GOOS == "windows" {
-		sec = int64(uint32(sec)) // as uvgo_seconds
+		sec = int64(uint32(sec)) // only the low 32 bits are kept; see uvgo_seconds
 	}
 	return Timespec{sec, int64(t.tv_nsec)}
 }

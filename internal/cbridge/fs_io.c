@@ -58,9 +58,9 @@ static int copy_range(uvgo_job* job) {
   return err;
 }
 
-// On Windows uv_fs_sendfile is a plain copy that moves the source's position and
-// asserts when it fails. Elsewhere it refuses some files, such as those opened
-// to append, so the copy takes over and meets any real error itself.
+// On Windows uv_fs_sendfile is a plain copy that moves the source's position and aborts
+// when it fails, so it is not used. Elsewhere it refuses some files, such as those
+// opened to append. copy_range then does the rest, and reports any real error.
 int uvgo_fs_sendfile(uvgo_job* job) {
 #ifndef _WIN32
   while (job->count < job->size) {
@@ -76,7 +76,8 @@ int uvgo_fs_sendfile(uvgo_job* job) {
   return copy_range(job);
 }
 
-// uv_fs_sendfile would copy to a socket by hand, and wait for it on the pool.
+// This calls sendfile itself. uv_fs_sendfile could fall back to reading and writing, and
+// would then hold the pool thread until the socket had room.
 int uvgo_fs_try_sendfile(uvgo_job* job) {
 #ifdef __linux__
   off_t offset = (off_t)job->offset;

@@ -23,7 +23,8 @@ int uvgo_fs_check(const uvgo_job* job) {
 int uvgo_fs_settle(uvgo_job* job, int status) {
   int opens = job->op == UVGO_OP_OPEN || job->op == UVGO_OP_MKSTEMP;
   if (!opens || status < 0 || status > STDERR_FILENO) return status;
-  // In a standard stream's place, the file would receive what the program prints.
+  // The file has got the number of a closed standard stream, where it would
+  // receive what the program prints. Move it.
   int moved = uvgo_fs_adopt((uintptr_t)status);
   uvgo_vacate_stdio(status);
   return moved;

@@ -11,6 +11,7 @@ static void uvgo_forget_frames(void) {}
 */
 import "C"
 
-// ForgetFrames is for a thread whose C frames runtime.Goexit drops. AddressSanitizer
-// would otherwise take their red zones for those of later frames.
+// ForgetFrames tells AddressSanitizer that runtime.Goexit is dropping this thread's C
+// stack frames. It would otherwise keep their guard zones, and report false errors in
+// later frames.
 func ForgetFrames() { C.uvgo_forget_frames() }

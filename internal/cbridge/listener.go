@@ -19,7 +19,8 @@ func (h Handle) Listen(backlog int) (Listener, int) {
 	return Listener(listener), int(code)
 }
 
-// Accept stands for uv_accept. Call it once, during an event that is no failure.
+// Accept stands for uv_accept. Call it once for each [EventConnection] that does not
+// carry an error, during that event.
 func (l Listener) Accept(client Handle) int {
 	return int(C.uvgo_accept(C.uintptr_t(l), C.uintptr_t(client)))
 }
@@ -30,5 +31,5 @@ func (l Listener) SetRef(ref bool) { C.uvgo_listener_set_ref(C.uintptr_t(l), cBo
 // SetPaused stops or restarts the events, except on Windows, where Accept can be put off instead.
 func (l Listener) SetPaused(paused bool) { C.uvgo_listener_set_paused(C.uintptr_t(l), cBool(paused)) }
 
-// Close comes just before the Close of the stream.
+// Close ends the listener. Call it just before closing the stream.
 func (l Listener) Close() { C.uvgo_listener_close(C.uintptr_t(l)) }

@@ -1,9 +1,9 @@
 //go:build unix
 
-// uv_listen is not used here. Out of descriptors it drops every waiting connection
-// without a word, or else spins, and it cannot be paused. So a poll handle watches
-// the stream's socket, and rests after a failure while the connections wait in the
-// backlog.
+// uv_listen is not used here. When descriptors run out it silently drops every waiting
+// connection, or else spins, and it cannot be paused. So a poll handle watches the
+// stream's socket. After a failure it stops for a short time, a "rest", while the
+// connections wait in the backlog.
 
 #include <errno.h>
 #include <fcntl.h>
@@ -113,7 +113,8 @@ void uvgo_listener_set_ref(uintptr_t address, int ref) {
   uvgo_set_ref((uintptr_t)&l->rest, ref);
 }
 
-// A pause is a rest without end, so that the listener still keeps the loop alive.
+// While paused, the timer is set never to fire, so that the listener still keeps the
+// loop alive.
 void uvgo_listener_set_paused(uintptr_t address, int paused) {
   listener* l = (listener*)address;
   l->paused = paused;

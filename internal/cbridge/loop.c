@@ -62,7 +62,8 @@ int uvgo_loop_free(uintptr_t address) {
   uv_close((uv_handle_t*)&loop->upkeep, NULL);
   uvgo_readable_close(loop);
   if (loop->is_exposed) {
-    // Foreign handles may never close, so give them some turns but do not wait.
+    // A C library's handles may never close, so give them some iterations
+    // but do not wait.
     for (int turns = 64; turns > 0 && uv_run(&loop->uv, UV_RUN_NOWAIT) != 0; turns--) {
     }
   } else {

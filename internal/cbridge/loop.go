@@ -90,7 +90,7 @@ func (l *Loop) Now() uint64 { return uint64(C.uvgo_loop_now(l.c)) }
 // after Free.
 func (l *Loop) Wake() { C.uvgo_loop_wake(l.c) }
 
-// SetHeld says whether the chance of a Wake keeps the loop alive.
+// SetHeld says whether the loop should stay alive to wait for a Wake.
 func (l *Loop) SetHeld(held bool) { C.uvgo_loop_set_held(l.c, cBool(held)) }
 
 // SetLater turns [EventLater] on or off. While on, it is delivered before each

@@ -12,7 +12,8 @@ uvgo_function uvgo_find(const char* name);
 
 #define UVGO_LOADED(minor, function) (uv_version() >= (0x010000 | (minor) << 8) ? (function) : NULL)
 
-// Each gives a function that arrived in that release, or NULL on an older one.
+// Each UVGO_SINCE macro gives a function that was added in that release, or NULL if the
+// loaded libuv is older.
 #if UV_VERSION_HEX >= 0x012d00
 #define UVGO_SINCE_45(name) UVGO_LOADED(45, (uvgo_function)name)
 #else

@@ -5,14 +5,16 @@ static void apply(uvgo_pacer* pacer) {
   (pacer->keep_alive ? uv_ref : uv_unref)((uv_handle_t*)&pacer->before);
 }
 
-// Before 1.45 timers also run ahead of the poll, which would then block.
+// The alarm calls uv_stop, because before 1.45 a timer can fire just ahead of the poll,
+// which would then block.
 static void on_alarm(uv_timer_t* alarm) {
   ((uvgo_pacer*)alarm->data)->armed = 0;
   uv_stop(alarm->loop);
 }
 
-// libuv runs the prepare handle that was started first last, so this sees what
-// the callbacks of all the others have asked for.
+// libuv runs prepare handles in the reverse of the order in which they were started.
+// This one was started before any user's, so it sees what their callbacks have asked
+// for.
 static void on_before(uv_prepare_t* before) {
   uvgo_pacer* pacer = before->data;
   if (((uvgo_loop*)before->loop)->is_exposed) uvgo_deliver(before->loop, 0, UVGO_PREPARE, 0, NULL);

@@ -11,12 +11,14 @@ import "C"
 
 import "unsafe"
 
-// A Pacer lets a runtime that keeps timers and immediates in Go steer a loop
-// that it runs with [RunOnce]. Most turns need no call into C for it.
+// A Pacer is how package nodeish tells libuv about the timers and immediates that it
+// keeps in Go: whether they keep the loop alive, and how long the next poll may block.
+// The loop must be run with [RunOnce]. Go writes most of this straight into C memory, so
+// most iterations need no extra call into C.
 type Pacer struct{ c *C.uvgo_pacer }
 
-// NewPacer adds a pacer to l. It must come before the loop's prepare handles,
-// and reports false if memory has run out.
+// NewPacer adds a pacer to l, and reports false if memory has run out. Call it before
+// any user's prepare handle is started on the loop.
 func (l *Loop) NewPacer() (Pacer, bool) {
 	c := C.uvgo_pacer_new(l.c)
 	return Pacer{c}, c != nil
@@ -33,7 +35,8 @@ func (p Pacer) Want(keepAlive, hurry, check bool) {
 	p.c.keep_alive, p.c.hurry, p.c.check = cFlag(keepAlive), cFlag(hurry), cFlag(check)
 }
 
-// Apply makes Want's keepAlive count now. Otherwise it counts from the next poll.
+// Apply makes the keepAlive that was given to Want take effect now. Otherwise it takes
+// effect just before the next poll.
 func (p Pacer) Apply() {
 	if p.c.keep_alive != p.c.keeping_alive {
 		C.uvgo_pacer_apply(p.address())
@@ -43,8 +46,8 @@ func (p Pacer) Apply() {
 // KeepingAlive reports whether the pacer is among what keeps the loop alive.
 func (p Pacer) KeepingAlive() bool { return p.c.keeping_alive != 0 }
 
-// Arm ends the poll that is in progress after so many milliseconds, in place of
-// any earlier Arm. A negative number only disarms.
+// Arm sets an alarm that ends the poll after so many milliseconds, in place of any
+// earlier alarm. A negative number only cancels that one.
 func (p Pacer) Arm(milliseconds int64) { C.uvgo_pacer_arm(p.address(), C.int64_t(milliseconds)) }
 
 // Armed reports whether the time given to Arm has yet to come.

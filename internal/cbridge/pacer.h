@@ -1,12 +1,12 @@
-// The handles with which a runtime that keeps its own queues steers the loop.
+// The handles through which package nodeish controls the poll; see Pacer in pacer.go.
 #include "uvgo.h"
 
 typedef struct {
   uv_timer_t alarm;     // ends the poll; never enters Go
-  uv_prepare_t before;  // applies Go's wishes
+  uv_prepare_t before;  // acts on keep_alive and hurry before each poll
   uv_check_t after;
   int open_handles;
-  // Go stores its wishes here directly, which needs no call.
+  // Go writes these directly, without a call into C; see Pacer.Want.
   uint8_t keep_alive, hurry, check;
   // Go reads these directly.
   uint8_t keeping_alive, armed;

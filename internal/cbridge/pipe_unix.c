@@ -24,8 +24,9 @@ int uvgo_pipe_has_unread(uv_stream_t* stream) {
          ioctl(fd, FIONREAD, &count) == 0 && count > 0;
 }
 
-// libuv looks at the passed handle only when the write's turn comes. So it is
-// given a carrier: a handle of our own, never polled, on a duplicate.
+// libuv looks at the handle to send only when the write's turn comes, and the user may
+// have closed it by then. So libuv is given a carrier instead: a handle of our own,
+// never polled, on a duplicate of the descriptor.
 typedef struct {
   uv_pipe_t carrier;  // first, so that discarding it frees the whole
   uv_write_t request;

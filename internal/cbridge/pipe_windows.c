@@ -37,8 +37,8 @@ int uvgo_pipe_has_unread(uv_stream_t* stream) {
   return 0;
 }
 
-// A socket is duplicated for one process. Older releases know which only for a
-// pipe that they made for a child.
+// Windows duplicates a socket for one given process, so libuv needs the peer's process
+// id. Older releases know it only for a pipe that they made for a child.
 static void find_peer(uv_pipe_t* pipe) {
   DWORD* pid = uvgo_pipe_peer(pipe);
   HANDLE handle;

@@ -19,8 +19,8 @@ void uvgo_pool_start(uintptr_t loop) {
   spawn_threads(loop);
 }
 #else
-// Go dies of a signal, such as SIGPIPE, that lands on a thread it did not make.
-// The threads inherit this mask, so none does.
+// A Go program dies if a signal, such as SIGPIPE, is delivered to a thread that Go did
+// not make. The pool's threads inherit the mask that is set here, which prevents that.
 void uvgo_pool_start(uintptr_t loop) {
   static const int needed[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPROF};
   sigset_t blocked, before;

@@ -25,7 +25,8 @@ func (l *Loop) StartPool() {
 	})
 }
 
-// BeforePool calls f while the pool cannot start, or reports false if it has.
+// BeforePool calls f, and keeps the pool from starting meanwhile. If the pool has
+// started already, it reports false and does not call f.
 func BeforePool(f func()) bool {
 	if pool.started.Load() {
 		return false

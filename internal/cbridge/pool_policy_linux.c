@@ -10,9 +10,10 @@ static pthread_t patient[MOST_THREADS];
 static int patient_count, is_shared;
 static const struct sched_param no_priority;
 
-// A woken pool thread would take the loop's core for one short job and go back to sleep,
-// at two context switches a job. Under SCHED_BATCH it takes an idle core or waits its
-// turn, and finds a queue. A policy that the user has chosen is left alone.
+// By default a pool thread that wakes takes the loop's core for one short job and goes
+// back to sleep, which costs two context switches a job. Under SCHED_BATCH it takes an
+// idle core or waits its turn, and by then finds several jobs queued. A policy that the
+// user has chosen is left alone.
 void uvgo_pool_be_patient(void) {
   static _Thread_local int has_asked;
   if (has_asked) return;

@@ -6,8 +6,8 @@ package cbridge
 #include <stdio.h>
 #include "pool.h"
 
-// A race build leaves through C's exit, where libuv's destructor joins the
-// pool's threads, and so would wait for a blocked request for ever.
+// A program built with -race ends through C's exit. libuv's destructor then joins the
+// pool's threads, and would wait for ever for a blocked request.
 #ifdef __GLIBC__
 #include <unistd.h>
 

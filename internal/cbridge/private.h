@@ -18,10 +18,11 @@ typedef struct __attribute__((may_alias)) uvgo_link {
   struct uvgo_link *next, *previous;
 } uvgo_link;
 
-// Fields: pending_queue of uv_loop_t, and poll_cb and io_watcher.pending_queue of uv_poll_t.
-// libuv has no public hook between the poll and the pending callbacks, and the check
-// phase would be too late for the writes and shutdowns that a read callback starts.
-// This makes callback the first pending one, on a handle that is never started.
+// Fields: pending_queue of uv_loop_t, and poll_cb and io_watcher.pending_queue of
+// uv_poll_t. libuv has no public hook between the poll and the pending callbacks, and
+// the check phase would be too late for the writes and shutdowns that a read callback
+// starts. So this puts callback at the front of libuv's queue of pending callbacks.
+// carrier is a poll handle that serves only for that, and is never started.
 static inline void uvgo_call_after_poll(uv_poll_t* carrier, uv_poll_cb callback) {
   uvgo_link* head = (uvgo_link*)&carrier->loop->pending_queue;
   uvgo_link* own = (uvgo_link*)&carrier->io_watcher.pending_queue;

@@ -48,9 +48,10 @@ void uvgo_readable_close(uvgo_loop* loop) {
   loop->readable = NULL;
 }
 
-// A socket reports an error once, and libuv gives it to the read ahead of a write
-// that waits. After a shutdown it reports the end along with the last data. And to
-// package uv, descriptor 0 means none.
+// libuv must do the reading itself in three cases. The first is while a write is queued:
+// a socket reports an error only once, and libuv gives it to the read before the write
+// can take it. The second is after a shutdown, when libuv reports the end along with the
+// last data. The third is descriptor 0, which package uv takes to mean none.
 int uvgo_go_reads(uv_stream_t* stream) {
   uv_os_fd_t fd;
   return ((uvgo_loop*)stream->loop)->readable != NULL && stream->type == UV_TCP && stream->write_queue_size == 0 &&

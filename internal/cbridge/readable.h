@@ -9,8 +9,9 @@ void uvgo_readable_close(uvgo_loop* loop);
 // Reports whether this read should be left to Go, with uvgo_note_readable.
 int uvgo_go_reads(uv_stream_t* stream);
 void uvgo_note_readable(uv_stream_t* stream);
-// Does not wait for the end of the poll phase. It precedes posts and signals,
-// which must not overtake data that came first, and may close any handle.
+// Has Go read the streams noted so far, without waiting for the end of the poll phase.
+// It is called before posted functions and signals, which must not overtake data that
+// came first. The read callbacks may close any handle.
 void uvgo_read_noted(uv_loop_t* loop);
 #else
 #define uvgo_readable_open(loop) ((void)(loop))

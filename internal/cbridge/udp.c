@@ -16,7 +16,8 @@ typedef struct {
   int batch;
 } uvgo_udp;
 
-// Every buffer is a whole number of slots: libuv spins on a smaller one.
+// The size of every buffer is a multiple of UVGO_DATAGRAM_SLOT, because libuv spins on a
+// smaller one.
 static void lend_buffer(uv_handle_t* handle, size_t suggested, uv_buf_t* buf) {
   uvgo_udp* udp = (uvgo_udp*)handle;
   if (!udp->receiving) {
@@ -33,7 +34,8 @@ static void on_receive(uv_udp_t* handle, ssize_t count, const uv_buf_t* buf, con
   (void)flags;
   if (count == 0 && from == NULL) return;  // no datagram, as opposed to an empty one
   if (count < 0 && !((uvgo_udp*)handle)->receiving) return;
-  // Go sees only the read buffer, which is harmless to keep for too long.
+  // Copy the datagram to the read buffer. That is Go memory, so a user who keeps
+  // the slice too long cannot touch freed memory.
   char* read_buffer = ((uvgo_loop*)handle->loop)->read_buffer;
   if (count > 0 && buf->base != read_buffer) memcpy(read_buffer, buf->base, (size_t)count);
   uvgo_address address;
@@ -49,7 +51,8 @@ int uvgo_udp_new(uintptr_t loop, uintptr_t id, uintptr_t* out) {
   int err = uv_udp_init_ex((uv_loop_t*)loop, &udp->uv, AF_UNSPEC | UV_UDP_RECVMMSG);
   if (err == 0) {
     keep_callbacks(udp);
-    // The first use makes 1.44 open and close a socket, so have that happen now.
+    // libuv 1.44 opens and closes a socket at the first use of recvmmsg.
+    // Have that happen now, when it cannot get a number from 0 to 2.
     uvgo_fill_stdio();
     uv_udp_using_recvmmsg(&udp->uv);
   }

@@ -108,7 +108,8 @@ func (h Handle) ReceiveStart() int { return int(C.uvgo_udp_receive_start(C.uintp
 // ReceiveStop is uv_udp_recv_stop. The rest of a batch is still delivered.
 func (h Handle) ReceiveStop() { C.uvgo_udp_receive_stop(C.uintptr_t(h)) }
 
-// CancelReceive comes just before Close.
+// CancelReceive ends a pending receive on Windows, for which uv_close would wait. Call
+// it just before Close.
 func (h Handle) CancelReceive() { C.uvgo_udp_cancel_receive(C.uintptr_t(h)) }
 
 // SetReceiveBatch says how many datagrams one system call may read.

@@ -47,7 +47,7 @@ typedef struct {
   uintptr_t id;
   uv_async_t wake;      // lets other goroutines interrupt the poll
   uv_idle_t later;      // runs completions that needed no waiting
-  uv_prepare_t upkeep;  // chores before each poll; never enters Go
+  uv_prepare_t upkeep;  // updates a stale clock before each poll; never enters Go
   uv_check_t exits;     // reports the children that the poll found ended
   uvgo_exit_watch *first_exit, *last_exit;
   char* read_buffer;    // pinned Go memory
@@ -55,7 +55,7 @@ typedef struct {
   uvgo_readable* readable;  // NULL if libuv does all the reading
   char* batch_buffer;  // made when a UDP handle first asks for batches
   int is_exposed;      // a C library may have put handles on the loop
-  int clock_is_stale;  // until the next poll
+  int clock_is_stale;  // upkeep must update the loop's clock before the next poll
   int has_spare_fd;  // see uvgo_before_stream_init
 } uvgo_loop;
 

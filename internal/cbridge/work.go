@@ -7,8 +7,9 @@ import "C"
 
 import "runtime/cgo"
 
-// expectWork precedes the submission of an [OpWork]. One goroutine takes the work
-// of all loops, and lives only while some has yet to begin.
+// expectWork must be called before an [OpWork] is submitted. It makes sure that a
+// goroutine is there to take the work from the pool thread. One such goroutine serves
+// all loops, and ends when no submitted work is left to begin.
 func expectWork() {
 	if C.uvgo_work_expect() != 0 {
 		go takeWork()

@@ -1,6 +1,6 @@
-// How a pool thread has Go run a function without entering Go itself. If it entered,
-// Go could make threads from it, which would inherit its name and scheduling policy
-// and pass them on to the host's children.
+// These functions let a pool thread have a goroutine run a function, without calling
+// into Go itself. If it did, Go could start new threads from it. Those would inherit its
+// name and scheduling policy, and pass them on to the program's child processes.
 #include "uvgo.h"
 
 typedef struct uvgo_work {

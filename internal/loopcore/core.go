@@ -1,5 +1,6 @@
-// Package loopcore is what packages uv and nodeish share and users never see:
-// who owns a loop, how Go is entered from C, and the hook around each callback.
+// Package loopcore is what packages uv and nodeish share and users never see: who owns a
+// loop, how Go is entered from C, and the hook around each callback. The glossary in
+// docs/architecture.md defines its terms.
 package loopcore
 
 import (
@@ -11,8 +12,8 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/thread"
 )
 
-// A Core is the hidden half of a uv.Loop. Except for Owned and OnOwner, only
-// the loop's thread may use it.
+// A Core is the part of a uv.Loop that package nodeish needs too. Only the loop's thread
+// may use it, unless a method says otherwise. Any thread may call Owned and OnOwner.
 type Core struct {
 	// Native is the C loop. It is valid while Owned is true.
 	Native *cbridge.Loop
@@ -29,9 +30,10 @@ type Core struct {
 	Diagnostics
 
 	owner  atomic.Pointer[thread.Thread] // nil once the loop is closed
-	word   atomic.Uintptr                // the owner's, or thread.NoWord
+	word   atomic.Uintptr                // the owner's Thread.Word for the fast check, or thread.NoWord
 	thread *thread.Thread
-	// homeDepth is the thread's depth when the loop was made, at which a runtime runs it.
+	// homeDepth is the thread's [Core.Depth] when the loop was made. At any greater
+	// depth, one of this loop's callbacks is in progress.
 	homeDepth int
 	events    Events
 	entered   func()
@@ -43,15 +45,15 @@ type Core struct {
 type Events interface {
 	// Dispatch handles one event.
 	Dispatch(cbridge.Event)
-	// Abandon gives the loop up because a callback called runtime.Goexit. The
-	// C frames still exist while it runs, and never will again.
+	// Abandon gives the loop up because a callback called runtime.Goexit. libuv's stack
+	// frames still exist while it runs, and are gone once it has returned.
 	Abandon()
 }
 
 // Driver is what a runtime may do with its loop and users may not.
 type Driver interface {
-	// Step is one uv_run, counting posts and holds as work. It panics if a
-	// callback outside the Hook did.
+	// Step calls uv_run once, and reports whether the loop is still alive, counting
+	// posted functions and holds. It panics if a callback that bypassed the Hook did.
 	Step(cbridge.RunMode) (alive bool)
 	// Seal makes the loop refuse further posts and holds, unless one is
 	// outstanding. It reports whether the loop is sealed.
@@ -70,8 +72,8 @@ type Panic struct {
 	Stack []byte
 }
 
-// Recovered makes a Panic from the result of recover, which it must follow in
-// the same deferred function. It returns nil for nil.
+// Recovered makes a Panic from the result of recover, or returns nil for nil. Call it in
+// the deferred function that called recover, where the stack still shows the panic.
 func Recovered(value any) *Panic {
 	if value == nil {
 		return nil

@@ -23,9 +23,10 @@ type Hook interface {
 	After(p *Panic)
 	// Uncaught takes the panic of a callback that ran inside another.
 	Uncaught(p *Panic)
-	// Prepare precedes each poll of an exposed loop.
+	// Prepare is called before each poll of a loop that is [Core.Exposed].
 	Prepare()
-	// Check is the check phase, when the runtime's Pacer has asked for it.
+	// Check is called in libuv's check phase, if the runtime has asked for that through
+	// its [cbridge.Pacer].
 	Check()
 	// Abandon is called when a callback calls runtime.Goexit, at that
 	// callback's depth and while the loop can still be used.
@@ -40,9 +41,9 @@ func (c *Core) Capture() *Scope {
 	return c.Current
 }
 
-// Invoke runs a user's callback in scope, and contains its panic. A nil scope
-// bypasses the Hook, so a runtime starts handles of its own with Current nil.
-// f does not escape: a function literal passed here costs no allocation.
+// Invoke runs a user's callback in scope, and recovers its panic. A nil scope bypasses
+// the Hook, so a runtime sets Current to nil while it starts handles of its own. f does
+// not escape: a function literal passed here costs no allocation.
 func (c *Core) Invoke(scope *Scope, f func()) {
 	if scope == nil {
 		c.notePanic(Protect(f))
@@ -113,7 +114,8 @@ func (c *Core) Receive(event cbridge.Event) {
 	returned = true
 }
 
-// leave must be deferred by whatever enters from C.
+// leave must be deferred by each function through which C enters Go. It stops a panic,
+// notices runtime.Goexit, and restores the depth.
 func (c *Core) leave(returned *bool) {
 	if !*returned {
 		c.unwinding(Recovered(recover()))
@@ -121,7 +123,8 @@ func (c *Core) leave(returned *bool) {
 	c.thread.Depth--
 }
 
-// CountEvent precedes each of the events that one call from C stands for.
+// CountEvent does for one event the bookkeeping that Receive does. It is for events that
+// have no call of Receive to themselves, such as each read of a batch.
 func (c *Core) CountEvent(kind cbridge.EventKind) {
 	c.Event = kind
 	c.yielder.count()

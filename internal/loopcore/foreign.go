@@ -28,8 +28,9 @@ func (c *Core) Admit(scope *Scope, f func()) (ran bool) {
 	return ran
 }
 
-// nest runs f as a part of the callback in progress, and so even if the runtime has
-// halted. runtime.Goexit is left to that callback, where coroutines can be finished.
+// nest runs f as a part of the callback in progress, and therefore even if the runtime
+// has halted. If f calls runtime.Goexit, the outer callback handles that, because only
+// at its depth can coroutines be finished.
 func (c *Core) nest(scope *Scope, f func()) {
 	outer, returned := c.Current, false
 	if scope != nil {

@@ -34,7 +34,7 @@ func (r Resource) String() string {
 // A Class is a family of resources.
 type Class uint8
 
-// The classes. Those before Hold are in the loop's table.
+// The classes. Those before Hold are entries of the loop's table.
 const (
 	Handle        Class = iota
 	File                // or directory
@@ -56,24 +56,27 @@ type Origin struct {
 type Observer interface {
 	// Capture is [Core.Capture], with an Origin added.
 	Capture() *Scope
-	// Dispatching precedes each event. source is zero for the loop's own.
+	// Dispatching is called before each event, with the handle or request that it
+	// belongs to. source is zero for an event of the loop itself.
 	Dispatching(source Resource)
-	// Requested and Completed bracket a request.
+	// Requested is called when a request begins, and Completed when it ends.
 	Requested(id cbridge.ID, request Resource)
 	Completed(id cbridge.ID)
 }
 
-// Diagnostics is the part of a Core that only reports read.
+// Diagnostics is the part of a Core that serves statistics, traces and debugging.
 type Diagnostics struct {
-	// Debug makes the loop record sites.
+	// Debug makes the loop record the site, a file and line, at which each thing is
+	// made.
 	Debug atomic.Bool
 	// Open counts the table's entries by class, for any goroutine.
 	Open [Hold]atomic.Int64
 	// Observer may be set if Debug is.
 	Observer Observer
-	// Event is the kind of the event in hand.
+	// Event is the kind of the event that is being handled.
 	Event cbridge.EventKind
-	// Cause is the site of the handle or request whose event is in hand. A
-	// runtime clears it when a callback begins, whose scope then knows better.
+	// Cause is the site of the handle or request whose event is being handled. A runtime
+	// clears it when a user's callback begins, because that callback's scope has a more
+	// exact site.
 	Cause string
 }

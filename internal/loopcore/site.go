@@ -9,9 +9,9 @@ import (
 	"sync"
 )
 
-// Site returns the file and line of the user's code that is scheduling
-// something. Where the library acts alone, as when it accepts a connection, that
-// is the line which started the work in hand. Any goroutine may call it.
+// Site returns the file and line of the user's code that is scheduling something. Where
+// the library acts alone, as when it accepts a connection, that is the line which
+// started the current work, such as the call of Listen. Any goroutine may call it.
 func (c *Core) Site() string {
 	if site := Caller(); site != "" || !c.OnOwner() {
 		return site
@@ -39,7 +39,8 @@ func Caller() string {
 	return ""
 }
 
-// A frame is final if it is a user's, or the bottom of a callback.
+// A frame is what Caller needs to know of one stack frame. It is final if the search
+// ends there: at a user's function, or where the running callback began.
 type frame struct {
 	site  string
 	final bool

@@ -5,9 +5,10 @@ import (
 	"time"
 )
 
-// A busy loop never passes through Go's scheduler. After 10 ms of that the
-// runtime takes its P away and its monitor thread starts to poll fast, which
-// costs about a seventh of the loop's CPU. Yielding sooner avoids it.
+// A busy loop never passes through Go's scheduler. After 10 ms of that, Go's runtime
+// takes the loop's processor (its P) away and its monitor thread starts to poll fast,
+// which costs about a seventh of the loop's CPU. Calling runtime.Gosched sooner avoids
+// it.
 const (
 	yieldInterval   = 7 * time.Millisecond
 	eventsPerSample = 32 // reading the clock costs about as much as an event
@@ -15,6 +16,8 @@ const (
 
 var processStart = time.Now()
 
+// A yielder calls runtime.Gosched once each yieldInterval while events keep coming.
+// A yielder calls runtime.Gosched once each yieldInterval while events keep coming.
 type yielder struct {
 	events uint
 	last   time.Duration

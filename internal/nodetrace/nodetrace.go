@@ -28,14 +28,15 @@ import (
 //go:embed record.js
 var recorder string
 
-// Log adds a line to one of a scenario's traces. Lines whose first words differ
-// before a colon go to separate traces, whose relative order is not compared.
+// Log adds a line to one of a scenario's traces. A line that begins with "name: " goes
+// to the trace of that name, and any other to "main". The order between different traces
+// is not compared.
 type Log func(words ...any)
 
 // Event returns a listener that logs name.
 func (log Log) Event(name string) func() { return func() { log(name) } }
 
-// A Scenario is the Go twin of the function of the same name in traces.js.
+// A Scenario does in Go what the function of the same name does in traces.js.
 type Scenario func(rt *nodeish.Runtime, log Log)
 
 // Compare checks each scenario against the recording, and the recording against

@@ -2,8 +2,9 @@ package ordertest
 
 import "math/rand/v2"
 
-// A theme is a set of steps and how often each is picked. A program draws on only
-// some themes, because rare meetings of steps are lost in an even mixture.
+// A theme is a set of steps and how often each is picked. Each program uses only some of
+// the themes. If all steps were mixed evenly, those that matter together would seldom
+// meet.
 type theme map[op]int
 
 var (

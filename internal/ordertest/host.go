@@ -21,8 +21,9 @@ import (
 // separated by spaces.
 type Trace string
 
-// A Host gives a program on nodeish what the harness gives one on node. A panic
-// from its methods is a failure of the machine, not of the order.
+// A Host offers a program on nodeish what the harness offers one on node: a log, a
+// controlled clock, file requests and close callbacks. A panic from its methods means
+// that the machine failed, not that the order is wrong.
 type Host struct {
 	rt      *nodeish.Runtime
 	now     time.Duration
@@ -36,8 +37,8 @@ type Host struct {
 // hangLimit ends a program that would never end by itself.
 const hangLimit = 2 * time.Minute
 
-// startPool gets the pool's own first request out of the way, which
-// finishRequest would take for a program's.
+// startPool starts the thread pool, which queues a request of its own as it starts.
+// finishRequest would mistake that one for a program's.
 var startPool = sync.OnceValue(func() error {
 	return nodeish.Run(context.Background(), func(rt *nodeish.Runtime) { nodefs.Stat(rt, ".") })
 })
@@ -119,7 +120,8 @@ func (h *Host) finishRequest(start func()) {
 
 func (h *Host) lastFinished() uintptr { return loopcore.Of(h.rt.Loop()).Native.LastFinished() }
 
-// hostClock stands still, except that it leaps over a poll that would block.
+// hostClock stands still, except that it jumps to the next timer when the poll would
+// block.
 type hostClock Host
 
 func (c *hostClock) Start() time.Time       { return time.Unix(0, 0) }

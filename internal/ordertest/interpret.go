@@ -14,7 +14,8 @@ import (
 
 type promise = nodeish.Promise[string]
 
-// An interpreter makes, for each step, the call of nodeish that a port would.
+// An interpreter runs each step by making the call of nodeish that stands for the step's
+// JavaScript.
 type interpreter struct {
 	rt         *nodeish.Runtime
 	host       *Host
@@ -27,7 +28,8 @@ type interpreter struct {
 	remove     [slots]func()
 	runs       map[*step]int
 	remembered map[*nodeish.RejectionError]bool
-	// gone stands for process.exit not returning: callers of Exit do no more.
+	// gone is set by a call of Exit, and skips the statements that follow. That imitates
+	// process.exit, which does not return.
 	gone bool
 }
 

@@ -123,7 +123,8 @@ func (p *Program) allows(parent, statement op) bool {
 		return parent == opAsync
 	case opFail:
 		return parent.in(opAsync, opThen, opCatch)
-	// If a timers pass ends on a stale clock, Node 20 may add a second pass.
+	// If time passes in the timers phase and nothing reads the clock after that, Node 20
+	// may repeat the phase.
 	case opStall:
 		return parent.isPhase() && !parent.in(opTimeout, opInterval)
 	case opStallAndReadClock:

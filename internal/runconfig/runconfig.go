@@ -39,10 +39,10 @@ type Supervisor interface {
 // An Inspector looks into a runtime, on the loop's thread.
 type Inspector interface {
 	Activity() Activity
-	// NextDue returns the Elapsed at which a timers pass is next wanted.
+	// NextDue returns the reading of [Clock.Elapsed] at which timers are next due.
 	NextDue() (due time.Duration, ok bool)
-	// Resources lists all that is open or pending, but for unreferenced timers
-	// and immediates.
+	// Resources lists all that is open or pending, except unreferenced timers and
+	// immediates.
 	Resources() []loopcore.Resource
 }
 

@@ -15,9 +15,9 @@ func runtimeM() unsafe.Pointer
 // moved. If it equals a [Thread.Word], the caller runs on that thread.
 func Word() uintptr
 
-// runtimeMIsSound checks that the word behaves as a thread's identity, since a
-// Go release is free to move the field: it survives rescheduling, coroutines
-// share it, and another thread has another.
+// runtimeMIsSound checks that the result of Word identifies a thread, since a Go release
+// is free to move the field. It must stay the same after rescheduling and in a
+// coroutine, and differ on another thread.
 func runtimeMIsSound() bool {
 	sound := make(chan bool)
 	go func() {

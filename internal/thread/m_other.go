@@ -6,7 +6,7 @@ import "unsafe"
 
 func runtimeM() unsafe.Pointer { return nil }
 
-// Word is never a [Thread.Word] in this build.
+// Word never equals a [Thread.Word] in this build, so callers take the slower check.
 func Word() uintptr { return 0 }
 
 func runtimeMIsSound() bool { return false }

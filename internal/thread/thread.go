@@ -1,6 +1,7 @@
-// Package thread tells, in about two nanoseconds, which thread is calling. A
-// loop's goroutine is locked to its thread, so that also tells the goroutine,
-// and unlike the goroutine's own identity it admits the loop's coroutines.
+// Package thread tells, in about two nanoseconds, which thread is calling. A loop's
+// goroutine is locked to its thread, so a caller on that thread is the loop's owner.
+// Comparing goroutines instead would shut out async functions, which are coroutines on
+// the same thread.
 package thread
 
 import (
@@ -84,8 +85,8 @@ func (t *Thread) IsCurrent() bool { return currentIdentity() == t.identity }
 // NoWord is what the function [Word] never returns.
 const NoWord = ^uintptr(0)
 
-// Word returns what the function [Word] returns on t, or [NoWord] if that cannot
-// be trusted. Comparing the two spares a hot path the calls of IsCurrent.
+// Word returns the value that the function [Word] has on t, or [NoWord] if that function
+// cannot be trusted. Comparing the two is a faster form of IsCurrent.
 func (t *Thread) Word() uintptr {
 	if !useRuntimeM {
 		return NoWord

@@ -77,7 +77,8 @@ func (w *Writer) End() {
 	w.write(w.Now(), Event{Type: End})
 }
 
-// Arrow leads from the slice that was innermost at the given time to the one that is now.
+// Arrow draws an arrow from the slice that was innermost at the given time to the one
+// that is innermost now.
 func (w *Writer) Arrow(from time.Duration) {
 	w.lastID++
 	e := Event{Type: FlowStart, Category: "flow", Name: "scheduled", ID: w.lastID}

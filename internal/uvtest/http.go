@@ -46,8 +46,8 @@ func (c HTTPConn) Get(t testing.TB, target string) int {
 	return c.Ask(t, getRequest(target))
 }
 
-// GetOnceAvailable repeats Get while the status is 503, as it is until a server has
-// heard that a crowd has left.
+// GetOnceAvailable repeats Get while the status is 503, as it is until a server that ran
+// out of descriptors has noticed that connections have closed.
 func (c HTTPConn) GetOnceAvailable(t testing.TB, target string) int {
 	t.Helper()
 	for {

@@ -1,6 +1,6 @@
-// Preloaded into an unmodified node, this takes away its two sources of chance:
-// the clock and the thread pool's timing. It also forks the started process for
-// each program, which costs a fraction of a start. For 64-bit Linux.
+// Preloaded into an unmodified node, this takes away its two sources of chance: the
+// clock and the thread pool's timing. It also forks the running process for each
+// program, which is much faster than starting node again. It works only on 64-bit Linux.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
@@ -54,8 +54,8 @@ int clock_gettime(clockid_t clock, struct timespec* time) {
   return 0;
 }
 
-// A poll with no file request to deliver leaps over its wait. It ignores V8's
-// background work, which would add turns at random.
+// A poll with no file request to deliver moves the clock forward instead of waiting. It
+// ignores V8's background work, which would add turns at random.
 int epoll_pwait(int fd, struct epoll_event* events, int most, int timeout, const sigset_t* mask) {
   if (!controlled || timeout < 0 || last_finished() != NULL) {
     return NEXT(epoll_pwait)(fd, events, most, timeout, mask);
@@ -104,7 +104,7 @@ int access(const char* path, int mode) {
   return 0;
 }
 
-// V8 would keep its heap from a child.
+// V8 asks that its heap be left out of a forked child, which here needs it.
 int madvise(void* address, size_t size, int advice) {
   return advice == MADV_DONTFORK ? 0 : NEXT(madvise)(address, size, advice);
 }
