@@ -24,8 +24,8 @@ import (
 // ErrClosed rejects the downloads of a client that was closed.
 var ErrClosed = errors.New("the curl client is closed")
 
-// A Client runs downloads on its runtime's loop, and shares connections among
-// them. It keeps the loop alive only while it has one, and ends with the runtime.
+// A Client runs downloads on its runtime's loop, and shares connections among them. It
+// keeps the loop alive only while it has a download, and ends with the runtime.
 type Client struct {
 	rt        *nodeish.Runtime
 	self      cgo.Handle // C may keep this, but no Go pointer.
@@ -33,7 +33,7 @@ type Client struct {
 	timer     *uv.Timer
 	polls     map[C.curl_socket_t]*uv.Poll
 	transfers map[unsafe.Pointer]*transfer // by easy handle
-	// refusal is why the loop last refused to wait for libcurl.
+	// refusal is the last error from watching a socket or setting the timer for libcurl.
 	refusal        error
 	closed         bool
 	removeExitHook func()
@@ -160,8 +160,9 @@ func (c *Client) watch(socket C.curl_socket_t, what C.int) (err error) {
 	}
 	return poll.Start(events, func(ready uv.PollEvents, err error) {
 		if err != nil {
-			// libcurl learns the cause when it next reads or writes. The error has
-			// stopped the poll, which is still needed if there are bytes before it.
+			// The socket has an error, and libcurl learns which when it next reads or
+			// writes. The error has stopped the poll. Start it again, since unread bytes
+			// may come before the error.
 			ready = events
 			c.rt.ReportUncaught(c.watch(socket, what))
 		}

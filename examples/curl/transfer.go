@@ -107,7 +107,8 @@ func (t *transfer) errorOf(code C.CURLcode) error {
 func goWrite(handle C.uintptr_t, data *C.char, length C.size_t) C.size_t {
 	t := cgo.Handle(handle).Value().(*transfer)
 	rt, n := t.client.rt, 0
-	// libcurl is inside our own call, so the checkpoint waits until that has returned.
+	// Go called libcurl, which is calling back. So the ticks and microtasks that the
+	// writer queues wait until that outer call has returned.
 	refused := rt.Enter(t.scope, func() {
 		// The copy keeps a writer that holds on to the slice away from libcurl's memory.
 		chunk := C.GoBytes(unsafe.Pointer(data), C.int(length))

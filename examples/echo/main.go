@@ -1,6 +1,6 @@
-// Echo sends every byte it receives back to the sender, on package uv alone.
-// A peer that does not read is not read from, so it cannot grow the server's
-// memory, and after a while it is disconnected.
+// Echo sends every byte it receives back to the sender, on package uv alone. If a peer
+// stops reading, the server stops reading from it, so that it cannot grow the server's
+// memory, and after a while disconnects it.
 //
 //	echo [-addr HOST:PORT] [-stall DURATION]
 package main
@@ -74,7 +74,8 @@ type session struct {
 	stall time.Duration
 }
 
-// resume reads on, unless the step before it failed.
+// resume starts or restarts reading. If err, from the step before, is not nil, it closes
+// the connection instead.
 func (s session) resume(err error) {
 	if err != nil || s.conn.ReadStart(s.echo) != nil {
 		s.conn.Close(nil)

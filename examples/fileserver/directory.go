@@ -22,7 +22,7 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// quietTime separates two complaints about descriptors.
+// quietTime is the least time between two log lines about a lack of descriptors.
 const quietTime = 10 * time.Second
 
 type directory struct {
@@ -46,7 +46,8 @@ func (d *directory) serve(req *nodehttp.Request, res *nodehttp.Response) error {
 	return reply(res, http.StatusServiceUnavailable, nodehttp.Field{Name: "Retry-After", Value: "1"})
 }
 
-// shortage returns libuv's name for a lack of descriptors, which package os does not give.
+// shortage returns uv.EMFILE or uv.ENFILE if err is a lack of descriptors, and otherwise
+// nil. Unlike the errors of package os, those print their code's name.
 func shortage(err error) error {
 	switch {
 	case errors.Is(err, syscall.EMFILE):
@@ -121,8 +122,9 @@ type entry struct {
 	info fs.FileInfo
 }
 
-// open blocks. It lets os.Root find the file, because checking a path and then
-// opening it would leave a moment in which a link could be swapped in.
+// open opens a file or directory, and blocks, so it must not run on the loop. It lets
+// os.Root find the file, because checking a path and then opening it would leave a
+// moment in which a link could be swapped in.
 func (d *directory) open(name string) (entry, error) {
 	// Without O_NONBLOCK, a FIFO would hold the thread until it had a writer.
 	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -143,10 +145,11 @@ func statusOf(err error) int {
 	return http.StatusForbidden // os.Root exports no error for a path that escapes
 }
 
-// link begins with "./", so that a colon in the name cannot make a scheme.
+// link returns the relative URL of name. It begins with "./", so that a colon in the
+// name cannot be taken for the end of a scheme.
 func link(name string) string { return "./" + url.PathEscape(name) }
 
-// listing blocks.
+// listing returns a page that lists dir. It blocks, so it must not run on the loop.
 func listing(dir *os.File, title string) ([]byte, error) {
 	entries, err := dir.ReadDir(0)
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })

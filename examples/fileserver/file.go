@@ -79,7 +79,8 @@ type answer struct {
 func (a *answer) Header() http.Header    { return a.header }
 func (a *answer) WriteHeader(status int) { a.status = status }
 
-// answer leaves types and conditions to the standard library, and ranges once they are plain.
+// answer has http.ServeContent decide the status and the fields: the content type, the
+// conditions and the range, which plainRange simplifies first.
 func (f *file) answer(method string, fields nodehttp.Header) *answer {
 	request := &http.Request{Method: http.MethodHead, Header: http.Header{}}
 	for _, name := range []string{"If-Match", "If-None-Match", "If-Modified-Since", "If-Unmodified-Since", "If-Range"} {
@@ -89,7 +90,8 @@ func (f *file) answer(method string, fields nodehttp.Header) *answer {
 	if modified.After(now) {
 		modified = now
 	}
-	// A date cannot vouch for a file that may change again within the same second.
+	// Ignore the range if If-Range is a date and the file was changed in this very
+	// second, since it could change again and keep that date.
 	_, notDate := http.ParseTime(fields.Get("If-Range"))
 	if method == http.MethodGet && (notDate != nil || modified.Unix() < now.Unix()) {
 		request.Header.Set("Range", plainRange(strings.Join(fields.Values("Range"), ", "), f.info.Size()))

@@ -30,8 +30,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	// The first call reads the system's table of types, and would keep a failure for
-	// want of a descriptor for good.
+	// The first call reads the system's table of content types, and is never repeated if
+	// that fails. So make it now, while descriptors are free.
 	mime.TypeByExtension(".txt")
 	err = nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
 		options := nodehttp.ServerOptions{SendTimeout: *sendTimeout}

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// plainRange reads a Range field by RFC 9110, which http.ServeContent does not do for
-// odd ones. It returns one range inside the file, one past its end if none can be
-// satisfied, or "" to send the whole. That is the answer to another unit, a
-// malformed field, several ranges and an empty file.
+// plainRange reads a Range field by RFC 9110, which http.ServeContent does not follow
+// for unusual ones. It returns one range inside the file, or one past its end if none
+// can be satisfied. It returns "", which sends the whole file, for a unit other than
+// bytes, a malformed field, several ranges or an empty file.
 func plainRange(value string, size int64) string {
 	unit, set, _ := strings.Cut(value, "=")
 	if len(unit) != len("bytes") || !strings.EqualFold(unit, "bytes") || size == 0 {
@@ -52,7 +52,7 @@ func bounds(spec string, size int64) (first, last int64, ok bool) {
 	return first, min(last, size-1), firstOK && lastOK && first <= last
 }
 
-// number gives the largest int64 for a larger number.
+// number parses digits. A number too large for an int64 gives the largest one.
 func number(digits string) (n int64, ok bool) {
 	value, err := strconv.ParseUint(digits, 10, 63)
 	return int64(value), err == nil || errors.Is(err, strconv.ErrRange) && strings.Trim(digits, "0123456789") == ""

@@ -11,8 +11,8 @@ import (
 const (
 	mostRecent = 128
 	keepFor    = time.Second
-	// A file that changed more recently could change again within one tick of
-	// the file system's clock, which would go unseen.
+	// A file that changed less than settleTime ago is not kept. It could change again
+	// within one tick of the file system's clock, which would go unseen.
 	settleTime = 100 * time.Millisecond
 )
 

@@ -27,8 +27,8 @@ import (
 // ErrClosed rejects the commands of a client that was closed.
 var ErrClosed = errors.New("the Redis client is closed")
 
-// The adapter is compiled with whichever uv.h cgo finds, and libuv promises only that
-// a later library suits earlier headers.
+// The adapter is compiled with whichever uv.h cgo finds, and libuv promises only that a
+// library works with headers of its own release or an earlier one.
 var adapterLibuv, linkedLibuv = C.adapter_libuv(), C.uv_version()
 
 // A Client is one connection to a Redis server. It belongs to its runtime's loop,
@@ -120,7 +120,8 @@ func (c *Client) watchForReset() error {
 
 	var read func(uv.PollEvents, error)
 	read = func(uv.PollEvents, error) {
-		// An error stops the poll, but hiredis meets it only after the last reply.
+		// An error stops the poll, but hiredis sees the error only after it has read the
+		// last reply. So start the poll again.
 		c.rt.ReportUncaught(poll.Start(uv.PollDisconnect, read))
 		C.redisAsyncHandleRead(c.connection)
 	}
@@ -140,9 +141,9 @@ func (c *Client) Close() {
 	}
 }
 
-// end releases the Go side. It runs outside Enter, which refuses its function once
-// the runtime is ending. That refusal needs no answer, since the runtime then rejects
-// whatever is awaited.
+// end releases the Go side. It is called outside Enter, because Enter does not run its
+// function once the runtime is ending. The callbacks can ignore that error from Enter,
+// since the runtime then fails whatever is awaited.
 func (c *Client) end(reason error) {
 	c.err = reason
 	if c.connection != nil {
@@ -169,8 +170,9 @@ func goConnected(client C.uintptr_t, status C.int) {
 		err = c.lost()
 	}
 	_ = c.rt.Enter(c.dialScope, func() {
-		// Enter's checkpoint would resume the dialer inside this callback, which is
-		// the one where hiredis cannot bear a Close.
+		// If the promise were settled here, the caller of Dial would resume before Enter
+		// returns, inside this callback. That is the one callback in which hiredis
+		// cannot survive a Close.
 		c.rt.SetImmediate(func() { c.dialing.Settle(c, err) })
 	})
 }

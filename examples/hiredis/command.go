@@ -91,7 +91,7 @@ func goReplied(handle C.uintptr_t, raw *C.redisReply) {
 		reply.Err = cmd.client.lost()
 	}
 	// Enter makes this one of the loop's own callbacks: whatever awaits the reply
-	// runs in its checkpoint, before the next reply is looked at.
+	// resumes before Enter returns, and so before the next reply is looked at.
 	_ = cmd.client.rt.Enter(cmd.scope, func() { cmd.op.Settle(reply, reply.Err) })
 }
 

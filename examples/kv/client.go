@@ -22,8 +22,9 @@ type client struct {
 
 var _ stream.Protocol = (*client)(nil)
 
-// Data runs whole commands straight from the borrowed bytes, and copies only what
-// is left of them. The socket joins the replies into one system call.
+// Data runs each whole command straight from p, which is valid only during the call, and
+// copies only an incomplete one at the end. The socket joins the replies into one system
+// call.
 func (c *client) Data(p []byte) {
 	if c.partial != nil {
 		c.partial = append(c.partial, p...)
@@ -46,7 +47,8 @@ func (c *client) Data(p []byte) {
 			c.run(words)
 		}
 		if c.socket.NeedsDrain() {
-			// A short command can have a long reply, so even those that have arrived must wait.
+			// The client is not reading its replies. A short command can have a long
+			// reply, so even the commands that have already arrived must wait.
 			c.socket.Pause()
 			c.socket.Unshift(p)
 			return
@@ -57,7 +59,8 @@ func (c *client) Data(p []byte) {
 // Drain takes up the commands that had to wait.
 func (c *client) Drain() { c.socket.Resume() }
 
-// End stops the messages, since the socket is about to end its own side too.
+// End unsubscribes a client that has ended its side, since the socket is about to end
+// ours too.
 func (c *client) End() { c.leaveAll() }
 
 // Timeout is never called: as in Redis, a client may be idle for ever.

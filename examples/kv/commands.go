@@ -26,7 +26,8 @@ var commands = map[string]command{
 	// Redis's own tools begin with these.
 	"command": {(*client).command, 0, mostWords, false},
 	"config":  {(*client).config, 1, mostWords, false},
-	// A web page can make a browser send HTTP here, and its body must not run.
+	// A web page can make a browser send an HTTP request here. Hang up, so that the
+	// lines of its body do not run as commands.
 	"post":  {(*client).refuseHTTP, 0, mostWords, true},
 	"host:": {(*client).refuseHTTP, 0, mostWords, true},
 }

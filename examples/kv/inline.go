@@ -17,7 +17,8 @@ var (
 	errQuotes       = errors.New("unbalanced quotes in request")
 )
 
-// inline is next for a command that is one line, as a person would type it.
+// inline does the work of next for a command that is one line, as a person would type
+// it.
 func (r *parser) inline(p []byte, room *scratch) (words [][]byte, size int, err error) {
 	end := bytes.IndexByte(p[r.checked:min(len(p), longestInline+1)], '\n')
 	if end < 0 {

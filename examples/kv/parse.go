@@ -29,8 +29,8 @@ type scratch struct {
 // release lets go of the bytes that the words point into.
 func (s *scratch) release() { clear(s.words[:]) }
 
-// A parser remembers how far it has got in a command that is not yet whole, so
-// that the work is linear in however many pieces the command comes.
+// A parser remembers how far it has got in a command that is not yet whole, so that the
+// work stays linear in the command's size, however many pieces it arrives in.
 type parser struct {
 	checked int // bytes
 	missing int // words of an array

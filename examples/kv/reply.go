@@ -18,14 +18,16 @@ func (c *client) writeNumber(kind byte, n int64) {
 	c.socket.Write(append(line, "\r\n"...))
 }
 
-// writeBulk writes p by itself, since appending a long one would outgrow the buffer.
+// writeBulk writes p as a bulk string. It gives p to Write directly, since appending a
+// long one would outgrow the socket's buffer.
 func (c *client) writeBulk(p []byte) {
 	c.writeNumber('$', int64(len(p)))
 	c.socket.Write(p)
 	c.socket.WriteString("\r\n")
 }
 
-// oneLine keeps a client's words in an error from passing for a reply of their own.
+// oneLine removes line ends from an error's text. That may quote a client's words, which
+// could otherwise forge a further reply.
 var oneLine = strings.NewReplacer("\r", " ", "\n", " ")
 
 func (c *client) writeError(text string) {

@@ -94,7 +94,7 @@ func (t *tour) say(queue, format string, args ...any) {
 	fmt.Fprintf(t.out, "%-10s %s\n", queue, text)
 }
 
-// ok ends the tour if there is an error.
+// ok reports whether err is nil. Any other ends the tour.
 func (t *tour) ok(err error) bool { return t.rt.ReportUncaught(err) }
 
 func (t *tour) start(path string) {

@@ -19,12 +19,12 @@ type family struct {
 
 var families nodeish.Local[family]
 
-// watch ends the child with its context.
+// watch arranges for the child to be ended when its context ends.
 func (p *Process) watch() {
 	f := families.Get(p.rt)
 	if !f.watching {
 		f.watching = true
-		p.rt.OnExit(func(int) { f.end() }) // the end of Run's own context shows only here
+		p.rt.OnExit(func(int) { f.end() }) // OnContextDone does not report the end of Run's own context
 	}
 	place := f.children.Push(p)
 	remove := p.rt.OnContextDone(p.ctx, p.abort)
@@ -58,8 +58,9 @@ func (p *Process) endGrace() {
 	}
 }
 
-// hangUp lets go of the pipes that a process which the child left behind holds open.
-// One more poll comes first, and brings what the child itself wrote.
+// hangUp closes the child's pipes, which a process that it left behind may be holding
+// open. It waits two immediates, so that one more poll can bring what the child itself
+// wrote.
 func (p *Process) hangUp() {
 	p.rt.SetImmediate(func() {
 		p.rt.SetImmediate(func() {
@@ -80,8 +81,9 @@ func (p *Process) hangUp() {
 	})
 }
 
-// end sees out the children that should not outlive the runtime. It blocks, because
-// the program may end as soon as Run returns, and then nobody would kill them.
+// end runs when the runtime ends, and waits for the children whose context has ended. It
+// blocks, because the program may exit as soon as Run returns, and then nobody would
+// kill them.
 func (f *family) end() {
 	var waits []func()
 	for p := range f.children.All() {
@@ -97,8 +99,9 @@ func (f *family) end() {
 	}
 }
 
-// release takes a running child off a loop that will not turn again. The result waits
-// until the child has gone, or kills it at the end of its grace period.
+// release closes a running child's handles, because the loop will not run again. The
+// function that it returns waits until the child has gone, or kills it at the end of its
+// grace period.
 func (p *Process) release() (wait func()) {
 	child, err := os.FindProcess(p.PID())
 	if err != nil {

@@ -22,12 +22,13 @@ type Message[T any] struct {
 	Handle uv.Handle
 }
 
-// A Channel joins a parent and a forked child. It sends values of type S and
-// receives values of type R, in order and encoded by encoding/json. Messages wait
-// until something listens or asks for them; past 4 MiB of them, so does the sender.
+// A Channel joins a parent and a forked child. It sends values of type S and receives
+// values of type R, in order and encoded by encoding/json. Messages wait until something
+// listens or asks for them. Once 4 MiB are waiting, the channel stops reading, which in
+// time makes the sender wait too.
 type Channel[S, R any] struct {
 	rt    *nodeish.Runtime
-	ctx   context.Context // of its listeners, whoever restarts reading
+	ctx   context.Context // its listeners run under this, whichever call restarts reading
 	pipe  *uv.Pipe
 	ended func()
 
@@ -35,7 +36,7 @@ type Channel[S, R any] struct {
 	inbox            []frame
 	inboxSize        int
 	inboxLimit       int // reading stops here, unless something wants the messages
-	deliveries       int // ticks that are on their way
+	deliveries       int // calls of deliver that are queued as ticks
 	receivers        fifo.Queue[*nodeish.Operation[Message[R]]]
 	unsent           int // writes that have yet to complete
 	reading, closing bool
@@ -48,7 +49,7 @@ type Channel[S, R any] struct {
 	onDisconnect nodeish.Event[nodeish.Void]
 }
 
-// parentsEnd is a channel as its process sees it.
+// parentsEnd is what a Process needs of its Channel, without the type parameters.
 type parentsEnd interface {
 	setRef(referenced bool)
 	readToEnd()
@@ -132,7 +133,8 @@ func sendError(err error) error {
 	return err
 }
 
-// meansGone allows for a peer that closes with messages unread, which is a reset.
+// meansGone reports whether err only says that the peer has closed its end. That shows
+// as a reset if it left messages unread.
 func meansGone(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, uv.EPIPE) || errors.Is(err, uv.ECONNRESET)
 }
@@ -201,7 +203,9 @@ func (c *Channel[S, R]) deliver() {
 	c.onMessage.Emit(m)
 }
 
-// demandChanged brings reading and the loop's life into line with who is waiting.
+// demandChanged is called when a listener or a Receive comes or goes. It rejects the
+// Receives that can get no message, decides whether the channel keeps the loop alive,
+// and restarts reading if there is room.
 func (c *Channel[S, R]) demandChanged() {
 	for c.closed && len(c.inbox) == 0 && !c.receivers.Empty() {
 		c.receivers.Pop().Settle(Message[R]{}, io.EOF)
@@ -222,8 +226,8 @@ func (c *Channel[S, R]) read() {
 }
 
 // Receive returns a promise for the next message. It rejects with [io.EOF] once the
-// channel is disconnected and no message is left. One that its context cancels
-// consumes nothing.
+// channel is disconnected and no message is left. A Receive that is cancelled by its
+// context consumes no message.
 func (c *Channel[S, R]) Receive() *nodeish.Promise[Message[R]] {
 	op := nodeish.NewOperation[Message[R]](c.rt)
 	if op.Pending() {
@@ -238,7 +242,8 @@ func (c *Channel[S, R]) Receive() *nodeish.Promise[Message[R]] {
 	return op.Promise()
 }
 
-// deliverSoon never has more ticks on their way than there are messages.
+// deliverSoon queues up to most calls of deliver as ticks, but never more than there are
+// messages.
 func (c *Channel[S, R]) deliverSoon(most int) {
 	c.rt.RunWith(c.ctx, func() {
 		for range min(most, len(c.inbox)-c.deliveries) {

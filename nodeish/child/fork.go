@@ -13,14 +13,16 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// forkVariable tells a child "DESCRIPTOR:ROLE".
+// forkVariable is the environment variable that gives a forked child its channel and
+// role, as "DESCRIPTOR:ROLE".
 const forkVariable = "UVGO_FORK"
 
 // ErrNoParent means that [Fork] did not start this process, or that [Parent] has
 // been called before.
 var ErrNoParent = errors.New("child: there is no channel to a parent, or it has been taken")
 
-// inherited is taken at the start, so that none of our own children gets it.
+// inherited is what Fork passed to this process, or nil. It is taken at start-up, so
+// that this process's own children do not inherit it.
 var inherited = takeInheritance()
 
 type inheritance struct {
@@ -40,10 +42,10 @@ func takeInheritance() *inheritance {
 	return &inheritance{role: role, channel: channel, err: errors.Join(err, os.Unsetenv(forkVariable))}
 }
 
-// Fork starts this program again, or [Options.Path], with args after its name and
-// with a channel that sends S and receives R. The child's main function must ask
-// [Forked] about role, which stands for Node's module path, and then call [Parent].
-// In all else Fork is like [Spawn].
+// Fork starts this program again, or [Options.Path], with args after its name and with a
+// channel that sends S and receives R. role tells the child what to do, as a module's
+// path does in Node. The child's main function must check for it with [Forked], and then
+// call [Parent]. In all else Fork is like [Spawn].
 func Fork[S, R any](rt *nodeish.Runtime, role string, args []string, options Options) (*Process, *Channel[S, R], error) {
 	switch {
 	case options.Shell:

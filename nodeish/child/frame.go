@@ -12,7 +12,8 @@ import (
 // MaxMessageSize is the most bytes that a message may have as JSON.
 const MaxMessageSize = 64 << 20
 
-// A frame is one of the two marks, the body's length in four bytes, and the body.
+// A frame is one message on the pipe. It begins with a byte, the mark, that says whether
+// a handle comes with it. The body's length follows in four bytes, and then the body.
 const (
 	markPlain, markHandle = 0xF5, 0xF6 // neither occurs in UTF-8
 	headerSize            = 5
@@ -51,7 +52,7 @@ func (f *frame) fill(p []byte, pipe *uv.Pipe) (rest []byte, err error) {
 	if len(f.bytes) == 0 {
 		switch p[0] {
 		case markPlain:
-		case markHandle: // now, or a frame whose handle was lost could take the next one's
+		case markHandle: // take it now: if it was lost, a later try would get the next frame's
 			f.handle, f.lost = receiveHandle(pipe)
 		default:
 			return nil, errNotAFrame
@@ -66,7 +67,8 @@ func (f *frame) fill(p []byte, pipe *uv.Pipe) (rest []byte, err error) {
 }
 
 // receiveHandle takes a handle that is known to have been sent. The system drops one
-// only for want of a descriptor, and there may be room again by now.
+// only when no descriptor is free, so a missing one is reported as EMFILE even if there
+// is room again by now.
 func receiveHandle(pipe *uv.Pipe) (uv.Handle, error) {
 	handle, err := pipe.ReceiveHandle()
 	if errors.Is(err, uv.EAGAIN) && !errors.Is(err, uv.EMFILE) {

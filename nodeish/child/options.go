@@ -61,7 +61,7 @@ func (o *Options) killSignal() os.Signal {
 }
 
 func (o *Options) gracePeriod() time.Duration {
-	const longest = math.MaxInt32 * time.Millisecond // that a timer takes
+	const longest = math.MaxInt32 * time.Millisecond // the longest delay of a timer
 	return min(cmp.Or(o.GracePeriod, DefaultGracePeriod), longest)
 }
 

@@ -10,12 +10,12 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// mostKept is how much unread output is buffered once the child has exited. It is
-// more than a pipe holds, so only a process that the child left behind meets it.
+// mostKept is how much unread output is buffered once the child has exited. It is more
+// than a pipe holds, so only a process that the child left behind can reach the limit.
 const mostKept = 4 << 20
 
-// An output is a child's stdout or stderr. It is no socket, because the close event
-// must know when the pipe has ended, whether or not anybody has read that far.
+// An output is a child's stdout or stderr. It is not a nodenet.Socket, because the close
+// event must know when the pipe has ended, whether or not anybody has read that far.
 type output struct {
 	stream.Readable
 	feed    *stream.Feed
@@ -81,5 +81,6 @@ func (o *output) end() {
 	})
 }
 
-// done does not wait for bytes that nobody is taking: they stay readable.
+// done reports whether the close event can stop waiting for this output. Bytes that
+// nobody is reading do not delay it, and stay readable.
 func (o *output) done() bool { return o.Closed() || o.pipeClosed && !o.Paused() && !o.Destroyed() }

@@ -110,8 +110,9 @@ func (p *Process) exit(status uv.ExitStatus) {
 	p.onExit.Emit(status)
 }
 
-// lostInput gives an error for writes that the child's exit has overtaken. Windows
-// counts a write as queued until its callback, although the child may have read it.
+// lostInput returns an error if writes to the child were still queued when it exited.
+// Windows cannot tell: it counts a write as queued until its callback, although the
+// child may have read it.
 func (p *Process) lostInput() error {
 	if p.aborted || runtime.GOOS == "windows" || p.handle.Pipe(0).WriteQueueSize() == 0 {
 		return nil
@@ -149,7 +150,8 @@ func (p *Process) close() {
 	p.onClose.Emit(p.status)
 }
 
-// owned reports whether the runtime is open, and panics on a foreign goroutine.
+// owned reports whether the runtime is open, and panics if the caller is not on its
+// loop.
 func (p *Process) owned() bool { return !p.rt.Closed() }
 
 // PID returns the child's process id, even after it has exited.

@@ -9,7 +9,8 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// An agent is the cluster's part on the loop that runs the main function.
+// An agent is the worker's side of the cluster. It lives on the loop that runs the main
+// function, and passes that loop's Listen calls to the primary.
 type agent struct {
 	rt   *nodeish.Runtime
 	id   int
@@ -81,7 +82,8 @@ func (a *agent) listen(request nodenet.ListenRequest, accept func(uv.Stream), do
 	a.send(message{Kind: askListen, Server: s.id, Request: &request})
 }
 
-// receive takes conn over. It is nil unless one came. lost says why one did not.
+// receive handles a message from the primary. conn is the connection that came with it,
+// which receive takes over, or nil. If one was sent and did not arrive, lost says why.
 func (a *agent) receive(m message, conn uv.Stream, lost error) {
 	s := a.standIns[m.Server]
 	switch {
@@ -100,8 +102,9 @@ func (a *agent) receive(m message, conn uv.Stream, lost error) {
 	}
 }
 
-// take answers before anything is read, so the primary never passes on a connection
-// that has been used.
+// take tells the primary whether this worker accepts a connection. It does so before
+// anything is read, so that the primary never gives another worker a connection that has
+// been used.
 func (a *agent) take(id int, conn uv.Stream, s *standIn) {
 	if s == nil {
 		a.send(message{Kind: refusedConn, Conn: id})
@@ -116,7 +119,8 @@ func (a *agent) take(id int, conn uv.Stream, s *standIn) {
 	}
 }
 
-// A standIn is a worker's share in one of the primary's listeners.
+// A standIn is what a worker's server has in place of a listening socket. The real one
+// is the primary's.
 type standIn struct {
 	agent   *agent
 	id      int

@@ -79,7 +79,7 @@ func Run(ctx context.Context, options Options, main func(rt *nodeish.Runtime), r
 	case options.StartTimeout < 0 || options.StopTimeout < 0:
 		return errors.New("cluster: a timeout is negative")
 	}
-	const longest = 1<<31*time.Millisecond - time.Millisecond // that a timer takes
+	const longest = 1<<31*time.Millisecond - time.Millisecond // the longest delay of a timer
 	options.StartTimeout = min(cmp.Or(options.StartTimeout, DefaultTimeout), longest)
 	options.StopTimeout = min(cmp.Or(options.StopTimeout, DefaultTimeout), longest)
 	j := &job{options, main, runtimeOptions}

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// mostPassed is how many connections a worker may have on their way. One that is
-	// busy or stuck is then passed over.
+	// mostPassed is how many connections may have been sent to a worker and not yet
+	// acknowledged. A worker that is busy or stuck reaches this limit, and is then
+	// skipped.
 	mostPassed = 8
 	// mostWaiting is how many connections wait for a worker. Any more are closed.
 	mostWaiting = 1 << 16
@@ -22,10 +23,11 @@ type passage struct {
 	from *listener
 }
 
-// A spell is a run of like failures, of which only the first is reported.
+// A spell is a series of failures of one kind, of which only the first is reported.
 type spell struct{ last time.Time }
 
-// begins notes a failure, and reports whether a quiet time went before it.
+// begins notes a failure, and reports whether it starts a new spell because there has
+// been none for a while.
 func (s *spell) begins(now time.Time) bool {
 	const quiet = 5 * time.Second
 	first := now.Sub(s.last) > quiet
@@ -39,7 +41,8 @@ func (l *listener) accepted(conn uv.Stream) {
 		l.waiting.Push(conn)
 		p.waiting++
 		l.distribute()
-		// A listener does not repeat its report at once, so the primary looks for itself.
+		// A listener reports a shortage of descriptors at most once a second, so the
+		// primary also checks for one itself.
 		if !l.waiting.Empty() && countFree(2) < 2 {
 			p.ranShort(&uv.OpError{Op: "accept on", Subject: l.name(), Err: uv.EMFILE})
 		}
@@ -59,6 +62,7 @@ func (p *Primary) acceptFailed(err error) {
 	}
 }
 
+// ranShort frees the reserve and stops accepting, because descriptors have run out.
 func (p *Primary) ranShort(err error) {
 	p.reserve.release()
 	if p.shortage.begins(p.rt.Now()) {
@@ -66,8 +70,8 @@ func (p *Primary) ranShort(err error) {
 	}
 }
 
-// distribute gives each waiting connection to the worker that has waited longest
-// and has room. A closed listener keeps none that no worker will take.
+// distribute gives each waiting connection to the worker that has waited longest and has
+// room. If the listener is closed and has no worker left, they are closed instead.
 func (l *listener) distribute() {
 	p := l.primary
 	for !l.waiting.Empty() {
@@ -93,8 +97,8 @@ func (l *listener) distribute() {
 	delete(p.crowded, l)
 }
 
-// distribute serves the listeners at which connections wait: all of them, or if w is
-// not nil, as many as it has room for.
+// distribute hands out the connections that wait at any listener. If w is not nil, it
+// stops once w has no room for more.
 func (p *Primary) distribute(w *Worker) {
 	for l := range p.crowded {
 		if w != nil && !w.hasRoom() {
@@ -107,8 +111,9 @@ func (p *Primary) distribute(w *Worker) {
 	}
 }
 
-// closeUnserved counts the connections that go together for one report. Those of a
-// cluster that is stopping are Run's to report.
+// closeUnserved closes a connection for which no worker is left. All that are closed in
+// one callback share one report. If the cluster is stopping, Run's error reports them
+// instead.
 func (p *Primary) closeUnserved(conn uv.Stream) {
 	conn.Close(nil)
 	if p.unserved++; p.unserved == 1 {
@@ -154,7 +159,7 @@ func (w *Worker) giveUp(id int, cause error) {
 	}
 }
 
-// lose hears that a connection did not reach the worker.
+// lose handles a worker's report that a connection did not reach it.
 func (w *Worker) lose(id int, cause error) {
 	p := w.primary
 	if !isShortage(cause) {
@@ -173,6 +178,7 @@ func (w *Worker) lose(id int, cause error) {
 	}
 }
 
+// startRest has the worker skipped for retryPeriod, because descriptors have run out.
 func (w *Worker) startRest() {
 	if w.rest == nil && !w.gone {
 		w.rest = w.primary.rt.SetTimeout(retryPeriod, func() {
@@ -182,7 +188,8 @@ func (w *Worker) startRest() {
 	}
 }
 
-// settle ends a passage: the primary lets go of the connection, or finds it another worker.
+// settle ends a passage. If over is true the primary closes its copy of the connection,
+// and otherwise it queues the connection for another worker.
 func (w *Worker) settle(id int, over bool) {
 	passage, ok := w.passed[id]
 	if !ok {

@@ -15,14 +15,14 @@ var (
 	errGoexit = errors.New("runtime.Goexit was called")
 )
 
-// A loopLink is the primary's hold on a worker in this process.
+// A loopLink is the primary's link to a worker that is a loop in this process.
 type loopLink struct {
 	cancel context.CancelCauseFunc
 
 	mu    sync.Mutex
 	agent *agent // nil until the worker's loop is running
 	ended bool
-	mail  []envelope // which the worker has yet to open
+	mail  []envelope // messages that the worker has yet to take
 }
 
 type envelope struct {
@@ -91,7 +91,7 @@ func (l *loopLink) post(e envelope) {
 	l.wake()
 }
 
-// wake has the worker open one envelope. It needs the lock.
+// wake has the worker's loop take one message from mail. The caller holds mu.
 func (l *loopLink) wake() {
 	if l.agent != nil {
 		_ = l.agent.rt.Post(l.open) // if the loop has closed, end follows

@@ -22,7 +22,7 @@ const (
 
 var errOrphaned = errors.New("cluster: the primary has gone")
 
-// A processLink is the primary's hold on a worker process.
+// A processLink is the primary's link to a worker process.
 type processLink struct {
 	process *child.Process
 	channel *child.Channel[message, message]
@@ -57,7 +57,8 @@ func startProcess(w *Worker) (link, error) {
 
 func (l *processLink) send(m message) { sendOrDrop(l.channel, m) }
 
-// sendOrDrop can fail only if the other side has gone, which the disconnect reports.
+// sendOrDrop sends m and ignores a failure. That happens only if the other side has
+// gone, which the disconnect event reports.
 func sendOrDrop(channel *child.Channel[message, message], m message) {
 	channel.Send(m).OnSettled(func(nodeish.Void, error) {})
 }
@@ -92,7 +93,8 @@ func (j *job) runWorkerProcess(ctx context.Context) error {
 		}
 		channel.Unref()
 		a := startAgent(rt, id, func(m message) { sendOrDrop(channel, m) })
-		// The error of a lost handle comes just before its message. Any other disconnects.
+		// If a handle was lost, OnError runs just before the message that it belonged
+		// to. Any other error disconnects the channel.
 		var lost error
 		channel.OnError(func(err error) { lost = err })
 		channel.OnMessage(func(m child.Message[message]) {
@@ -111,8 +113,9 @@ func (j *job) runWorkerProcess(ctx context.Context) error {
 	}, j.runtime...)
 }
 
-// exitIfOrphaned ends a worker whose loop is too stuck to see the disconnect. It
-// gives any other one period to return from Run.
+// exitIfOrphaned ends a worker process whose primary has died, in case its loop is too
+// stuck to see the disconnect. A worker that is not stuck gets one period to return from
+// Run first.
 func exitIfOrphaned(parent int, returned <-chan struct{}) {
 	const period = 500 * time.Millisecond
 	for orphaned := false; !orphaned; {

@@ -31,13 +31,15 @@ type listener struct {
 	bound, announced, closed bool
 }
 
+// A member is one server of one worker that takes connections from a listener.
 type member struct {
 	worker *Worker
 	server int
 }
 
-// share answers a worker's Listen. Its second for one address gets a second listener,
-// which for port 0 is another port, and otherwise fails as it should.
+// share answers a worker's Listen. If one worker listens twice on an address, the second
+// call gets a listener of its own. For port 0 that has another port, and for any other
+// it fails, as it would without a cluster.
 func (p *Primary) share(w *Worker, server int, request nodenet.ListenRequest) {
 	switch {
 	case w.stopping || p.stopping:
@@ -77,8 +79,9 @@ func (p *Primary) nextListener(w *Worker, at address) *listener {
 	return nil
 }
 
-// dismiss answers a worker that is stopping. It is about to close its servers, and an
-// error would pass for a failure.
+// dismiss answers the Listen of a worker that is stopping, with a success that brings no
+// connections. The worker is about to close its servers anyway, and would treat an error
+// as a failure.
 func (m member) dismiss() { m.worker.link.send(message{Kind: listenResult, Server: m.server}) }
 
 func (m member) refuse(err error) {

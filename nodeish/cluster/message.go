@@ -44,7 +44,7 @@ type remoteError struct {
 
 func toRemote(err error) *remoteError {
 	code, _ := errors.AsType[uv.Errno](err)
-	if errors.Is(err, uv.EMFILE) { // which a lost handle's error has behind another code
+	if errors.Is(err, uv.EMFILE) { // a lost handle's error wraps EAGAIN first, and EMFILE second
 		code = uv.EMFILE
 	}
 	return &remoteError{err.Error(), code}

@@ -30,18 +30,18 @@ type Primary struct {
 	loops      sync.WaitGroup
 
 	slots            []*slot
-	workers          []*Worker // that have yet to exit
+	workers          []*Worker // those that have yet to exit
 	listeners        fifo.Queue[*listener]
 	byAddress        map[address]*fifo.Queue[*listener]
 	lastID, lastConn int
 
 	crowded            map[*listener]struct{} // those at which connections wait
-	waiting            int                    // how many do
+	waiting            int                    // how many connections wait, at all listeners
 	unserved           int                    // how many were closed because no worker was left for them
 	reserve            reserve
 	shortage, overflow spell
 
-	restarts             []*nodeish.Operation[nodeish.Void] // that have yet to begin
+	restarts             []*nodeish.Operation[nodeish.Void] // calls of Restart that have yet to begin
 	restarting, stopping bool
 	impatient            bool  // a second signal has come
 	finishing            bool  // the last worker has ended
@@ -64,7 +64,7 @@ type slot struct {
 	worker   *Worker // nil while empty
 	timer    *nodeish.Timer
 	backoff  time.Duration
-	listened bool // one of its workers has
+	listened bool // one of its workers has listened
 	finished bool // its worker ended by itself
 }
 
@@ -76,7 +76,8 @@ func (j *job) runPrimary(ctx context.Context) error {
 	if j.Workers == 0 {
 		options = j.runtime
 	} else if !j.InProcess {
-		// Once, because on Linux the path would follow a program that is moved aside.
+		// Ask only once. On Linux the answer follows the running file if that is
+		// renamed, and a restart should run the new program at the old path.
 		var err error
 		if p.executable, err = os.Executable(); err != nil {
 			return fmt.Errorf("cluster: find this program: %w", err)
@@ -108,7 +109,7 @@ func (p *Primary) start(rt *nodeish.Runtime) {
 		}
 		return
 	}
-	defer p.reserve.lend()() // once for them all
+	defer p.reserve.lend()() // one loan covers the start of every worker
 	for len(p.slots) < p.job.Workers && !p.stopping {
 		s := &slot{}
 		p.slots = append(p.slots, s)
@@ -143,10 +144,12 @@ func (p *Primary) watchSignals() {
 	}
 }
 
-// owned reports whether the runtime is open, and panics on a foreign goroutine.
+// owned reports whether the runtime is open, and panics if the caller is not on its
+// loop.
 func (p *Primary) owned() bool { return !p.rt.Closed() }
 
-// within keeps a caller's short-lived context from sticking to a worker.
+// within runs f under the primary's own context, so that workers and timers do not
+// inherit a caller's short-lived one.
 func (p *Primary) within(f func()) { p.rt.RunWith(p.ctx, f) }
 
 func (p *Primary) launch(s *slot) (*Worker, error) {
@@ -202,7 +205,7 @@ func (p *Primary) exited(w *Worker, err error, voluntary bool) {
 	if current {
 		s.worker = nil
 	}
-	if w.progress != nil { // a successor that failed leaves no address of its own behind
+	if w.progress != nil { // a restart failed: close the addresses that only the new worker used
 		for l := range p.listeners.All() {
 			if l.bound && !l.announced && l.members.Empty() {
 				l.close()

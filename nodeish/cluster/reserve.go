@@ -15,9 +15,10 @@ const retryPeriod = 20 * time.Millisecond
 
 func isShortage(err error) bool { return errors.Is(err, uv.EMFILE) || errors.Is(err, uv.ENFILE) }
 
-// A reserve is descriptors that connections cannot take, because the primary accepts
-// only while it holds them. When the rest have run out it closes them, which leaves
-// room to start workers, to pass connections on, and for the primary's own work.
+// A reserve is a set of descriptors that the primary keeps open so that connections
+// cannot use them up. It accepts connections only while it holds the reserve. When all
+// other descriptors have run out it closes these, which leaves room to start workers, to
+// pass connections on, and for its own work.
 type reserve struct {
 	primary *Primary
 	spares  []*os.File
@@ -27,7 +28,8 @@ type reserve struct {
 	retry   *nodeish.Timer
 }
 
-// size allows for a restart, during which each worker has a successor.
+// size returns how many descriptors to keep. It allows for a restart, during which each
+// worker has a successor.
 func (r *reserve) size() int {
 	const base, perProcess, perLoop, most = 16, 2, 6, 256
 	each := perProcess
@@ -46,7 +48,7 @@ func (r *reserve) release() {
 	}
 }
 
-// lend frees the descriptors until repay is called, which may happen twice.
+// lend frees the descriptors until repay is called. Calling that twice is harmless.
 func (r *reserve) lend() (repay func()) {
 	r.loans++
 	r.release()
@@ -59,7 +61,7 @@ func (r *reserve) lend() (repay func()) {
 func (r *reserve) retryLater() {
 	r.retry.Clear()
 	r.retry = r.primary.rt.SetTimeout(retryPeriod, func() {
-		if r.primary.waiting > 0 && !r.primary.stopping { // more would only join them
+		if r.primary.waiting > 0 && !r.primary.stopping { // accepting more would only lengthen the queue
 			r.retryLater()
 		} else {
 			r.take()
@@ -90,7 +92,8 @@ func (r *reserve) take() {
 	r.setHeld(true)
 }
 
-// connectionsMayLeave reports whether connections may hold descriptors of this process.
+// connectionsMayLeave reports whether connections may be holding descriptors of this
+// process, so that waiting could free some.
 func (r *reserve) connectionsMayLeave() bool {
 	p := r.primary
 	count := p.waiting

@@ -20,7 +20,7 @@ func countFree(most int) (free int) {
 	for free = 1; free < most; free++ {
 		var code syscall.Errno
 		fd, _, code = syscall.Syscall(syscall.SYS_FCNTL, uintptr(null), syscall.F_DUPFD_CLOEXEC, fd+1)
-		if code == syscall.ENOSYS { // OpenBSD, where a failure to accept must tell
+		if code == syscall.ENOSYS { // OpenBSD: only a failure to accept will show a shortage
 			return most
 		} else if code != 0 {
 			break

@@ -55,7 +55,8 @@ func (p *Primary) runRestarts() error {
 	return nil
 }
 
-// replaceAll returns the ends of the old workers, which it does not wait for.
+// replaceAll replaces each worker in turn. It does not wait for the old ones to end, but
+// returns promises for that.
 func (p *Primary) replaceAll() (ends []*nodeish.Promise[nodeish.Void], err error) {
 	for _, s := range p.slots {
 		if s.finished || p.stopping {

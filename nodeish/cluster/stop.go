@@ -15,9 +15,10 @@ import (
 //
 // When the last has ended, the primary's own work has [Options.StopTimeout] to finish:
 // file operations, writes, look-ups, connects, children, functions started by
-// [nodeish.Go], holds, and whatever these start in turn. Then [Run] returns, with an
-// error if any is left, or if a connection found no worker. It does not wait for
-// timers, servers, watchers or idle connections, nor for what has been unreferenced.
+// [nodeish.Go], calls of [nodeish.Runtime.Hold] that are not yet released, and whatever
+// these start in turn. Then [Run] returns, with an error if any is left, or if a
+// connection found no worker. It does not wait for timers, servers, watchers or idle
+// connections, nor for what has been unreferenced.
 func (p *Primary) Stop() {
 	if !p.owned() || p.stopping {
 		return
@@ -79,8 +80,8 @@ func (p *Primary) endIfDone() {
 	})
 }
 
-// awaitOwnWork ends the runtime once it has no work in progress. Nothing announces
-// that, so it looks, less often as time passes.
+// awaitOwnWork ends the runtime once it has no work in progress. No event says when that
+// is, so it checks repeatedly, at growing intervals.
 func (p *Primary) awaitOwnWork() {
 	const longestPause = 32 * time.Millisecond
 	limit, began := p.job.StopTimeout, p.rt.Now()
@@ -118,7 +119,8 @@ func (p *Primary) ownWork() []nodeish.Resource {
 	})
 }
 
-// exitLeaving ends the runtime. cause, unless it is nil, says why work may be cut short.
+// exitLeaving ends the runtime. If cause is not nil, any work that is still in progress
+// is named in Run's error, along with cause.
 func (p *Primary) exitLeaving(cause error) {
 	const mostNamed = 5
 	if err := p.takeUnserved(); err != nil {

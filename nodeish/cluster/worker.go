@@ -17,7 +17,8 @@ import (
 // A link reaches a worker. Messages arrive in order, or not at all if it has gone.
 type link interface {
 	send(m message)
-	// pass sends a duplicate of conn along, and calls failed if only that goes wrong.
+	// pass sends m with a duplicate of conn. It calls failed if that goes wrong for any
+	// reason but that the worker has gone.
 	pass(m message, conn uv.Stream, failed func(error))
 	kill()
 }
@@ -32,21 +33,26 @@ type Worker struct {
 	started time.Time
 
 	shares map[int]*listener // by the worker's number for the server
-	// seats has the same listeners, each with the worker's place in its turns. That is
-	// nil until the address is bound, and after the worker has been withdrawn.
+	// seats has the same listeners, each with the worker's place in that listener's
+	// queue of members. The place is nil until the address is bound, and after the
+	// worker has been withdrawn.
 	seats map[*listener]*fifo.Item[member]
-	// latest has, for each address, a listener up to which the worker has asked for all.
+	// latest speeds up nextListener. For each address it has a listener such that the
+	// worker has already asked for that one and for all older ones.
 	latest map[address]*listener
-	passed map[int]passage // connections that it has yet to answer for
+	passed map[int]passage // connections that were sent to it and not yet acknowledged
 
 	rest             *nodeish.Timer // nil unless it is passed over for want of descriptors
 	shortage, losses spell
 
 	stopping, gone bool
 	killTimer      *nodeish.Timer
-	// Why it was killed, and why its last Listen failed. They say more than a status.
+	// cause is why it was killed, and refusal is why its last Listen failed. Either
+	// explains its end better than an exit status does.
 	cause, refusal error
-	// progress, if set, hears of each new share and of the end.
+	// progress is set while a restart waits for this worker. It is called with nil each
+	// time that the worker listens on an address, and with an error when the worker
+	// ends.
 	progress func(err error)
 	// ended is fulfilled at the end, whatever the cause.
 	ended       *nodeish.Promise[nodeish.Void]
@@ -159,7 +165,7 @@ func (w *Worker) exited(err error) {
 	w.killTimer.Clear()
 	w.rest.Clear()
 	if !w.young() {
-		w.refusal = nil // it has lived with that
+		w.refusal = nil // it ran for long after that Listen failed, so that is not the cause
 	}
 	if cause := cmp.Or(w.cause, w.refusal); err != nil && cause != nil && !strings.Contains(err.Error(), cause.Error()) {
 		err = fmt.Errorf("%w: %w", err, cause)
@@ -176,7 +182,8 @@ func (w *Worker) exited(err error) {
 
 func (w *Worker) young() bool { return w.primary.rt.Now().Sub(w.started) < longestBackoff }
 
-// failedToStart tells a failure that no successor would escape from a crash.
+// failedToStart reports whether the worker failed in a way that a replacement would too,
+// as opposed to crashing.
 func (w *Worker) failedToStart() bool {
 	return !w.slot.listened || w.refusal != nil && w.id <= len(w.primary.slots)
 }

@@ -69,10 +69,12 @@ type Decoder struct {
 	answering direction
 }
 
-// A direction is zero for requests. For responses it is one more than their request.
+// A direction is zero while the decoder reads requests. While it reads responses, it is
+// one more than the kind of request that they answer.
 type direction uint8
 
-// held is what a decoder keeps between calls, at the rare times that it must.
+// held is what a decoder keeps between calls: an incomplete head or trailer section, or
+// its error. Most messages need none.
 type held struct {
 	text    []byte // of a section that is incomplete
 	section section
@@ -91,9 +93,9 @@ func (d *Decoder) ExpectResponse(method string) { d.answering = 1 + direction(re
 // Idle reports whether the decoder stands between two messages.
 func (d *Decoder) Idle() bool { return d.place == inHead && d.held == nil }
 
-// Next consumes p up to its next event, which it stores in e, and returns the rest.
-// Call it until nothing is left: no event waits for a call without input. It keeps
-// no reference to p.
+// Next consumes p up to its next event, which it stores in e, and returns the rest. Call
+// it until the rest is empty. A further call with no input is never needed. It keeps no
+// reference to p.
 //
 // An error is a [*ParseError], and every later call returns it too. A chunk's size
 // and extensions, which are checked and dropped, may each be 16 KiB long.
@@ -204,7 +206,8 @@ func (d *Decoder) readSection(p []byte, s *section) (text string, rest []byte, e
 	if d.held != nil {
 		*s, had = d.held.section, len(d.held.text)
 		fresh := p[:min(len(p), max(limit-had, 0))]
-		// Without this test, a line that drips in would be searched again and again.
+		// Scan only if the new bytes end a line. Otherwise a line that arrives a byte at
+		// a time would be searched again and again.
 		all, endsLine = append(d.held.text, fresh...), bytes.IndexByte(fresh, '\n') >= 0
 	}
 	if endsLine {

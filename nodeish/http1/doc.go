@@ -4,15 +4,15 @@
 // server and client are built on the two. It needs only the standard library, and
 // no runtime.
 //
-// Fields keep the spelling and order of the wire. What two implementations could
-// frame differently is refused, with the code that Node gives it. No error quotes
-// any of a message.
+// Fields keep the spelling and order of the wire. A message is refused if two
+// implementations could disagree on where it ends, with the code that Node gives it. No
+// error quotes any of a message.
 //
-// A Decoder accepts what Node's parser does, with these exceptions. It also accepts
-// any method that has no lower-case letter, and bytes past ASCII in a target. It
-// refuses versions other than 1.0 and 1.1, more than one space between the parts of
-// a request line, a status below 100, a control character in a reason, a second
-// Transfer-Encoding, and any in HTTP/1.0.
+// A Decoder accepts what Node's parser does, with these exceptions. It also accepts any
+// method that has no lower-case letter, and bytes past ASCII in a target. It refuses
+// versions other than 1.0 and 1.1, more than one space between the parts of a request
+// line, a status below 100, a control character in a reason, a second Transfer-Encoding
+// field, and any Transfer-Encoding in HTTP/1.0.
 package http1
 
 // DefaultMaxHeaderBytes is how long a head or a trailer section may be, as in Node.
@@ -32,7 +32,8 @@ const (
 	ByClosing                // the end of the connection, for a response only
 )
 
-// A request is what the framing of a response depends on, beside its own head.
+// A request is the kind of request that a response answers. The response's framing
+// depends on it.
 type request uint8
 
 const (

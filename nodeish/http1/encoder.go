@@ -58,8 +58,9 @@ type Encoder struct {
 	toHTTP10  bool
 
 	dropsBody bool
-	framed    bool // by a field of the caller's
-	// leastAnnounced is the shortest length that EndHead announces, or never.
+	framed    bool // the caller has given Content-Length or Transfer-Encoding
+	// leastAnnounced is the shortest body for which EndHead adds Content-Length, or
+	// never.
 	leastAnnounced int8
 }
 
@@ -71,7 +72,8 @@ func (e *Encoder) ReplyTo(method, proto string) {
 	e.answering, e.toHTTP10 = requestOf(method), proto == "HTTP/1.0"
 }
 
-// allow fails the encoder unless ok, and reports whether it may go on.
+// allow puts the encoder in the failed stage unless ok is true, and reports whether it
+// can go on.
 func (e *Encoder) allow(ok bool, otherwise fault) bool {
 	if !ok && e.stage != failed {
 		e.stage, e.fault = failed, otherwise
@@ -88,8 +90,8 @@ func (e *Encoder) begin(length int64) bool {
 	return true
 }
 
-// Request begins a request whose body has that length, or [UnknownLength]. An empty
-// body is announced only for POST, PUT and PATCH.
+// Request begins a request whose body has that length, or [UnknownLength]. An empty body
+// gets a Content-Length only for POST, PUT and PATCH.
 func (e *Encoder) Request(b []byte, method, target string, length int64) []byte {
 	if !e.begin(length) || !e.allow(ValidToken(method) && ValidTarget(target), badRequestLine) {
 		return b
@@ -100,8 +102,8 @@ func (e *Encoder) Request(b []byte, method, target string, length int64) []byte 
 	return append(append(append(append(b, method...), ' '), target...), " HTTP/1.1\r\n"...)
 }
 
-// Response begins a response whose body has that length, or [UnknownLength]. One to
-// HEAD announces a length that is positive, and has no body.
+// Response begins a response whose body has that length, or [UnknownLength]. A response
+// to HEAD has no body, but gets a Content-Length if length is positive.
 func (e *Encoder) Response(b []byte, status int, reason string, length int64) []byte {
 	usual := status == 200 && reason == "OK"
 	if !e.begin(length) || !e.allow(usual || 100 <= status && status <= 999 && ValidValue(reason), badStatusLine) {
@@ -119,9 +121,9 @@ func (e *Encoder) Response(b []byte, status int, reason string, length int64) []
 	return append(append(b, reason...), crlf...)
 }
 
-// Field adds a field to the head. Content-Length, or a Transfer-Encoding that ends
-// with "chunked", replaces the length with which the message began. The second is
-// left out if the body cannot be chunked.
+// Field adds a field to the head. Content-Length, or a Transfer-Encoding that ends with
+// "chunked", replaces the length with which the message began. Transfer-Encoding is left
+// out if the body cannot be chunked.
 func (e *Encoder) Field(b []byte, f Field) []byte {
 	if !e.allow(e.stage == writingHead, outOfOrder) {
 		return b
@@ -145,8 +147,8 @@ func (e *Encoder) frameBy(length int64, valid bool) bool {
 	return ok
 }
 
-// Framing returns that of the message, by what its head has said so far. After one
-// that is framed [ByClosing], the caller must end the connection.
+// Framing returns how the body is framed, going by the head so far. After a message that
+// is framed [ByClosing], the caller must end the connection.
 func (e *Encoder) Framing() Framing {
 	switch {
 	case e.dropsBody:
@@ -174,9 +176,9 @@ func (e *Encoder) EndHead(b []byte) ([]byte, error) {
 	return append(b, crlf...), nil
 }
 
-// Frame appends what goes before size bytes of the body, and returns what goes
-// after them. The caller sends the bytes between, so they need not be copied, or be
-// in memory at all. A message that is framed [NoBody] has room for none.
+// Frame appends what goes before size bytes of the body, and returns what goes after
+// them. The caller sends the bytes between, so they need not be copied, or be in memory
+// at all. A message that is framed [NoBody] allows only a size of zero.
 func (e *Encoder) Frame(b []byte, size int64) (_ []byte, after string, err error) {
 	framing := e.Framing()
 	fits := size == 0 || framing != NoBody && (framing != ByLength || size <= e.left)

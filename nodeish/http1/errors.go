@@ -14,7 +14,7 @@ var (
 // A ParseError says why a [Decoder] refuses its input.
 type ParseError struct {
 	Code   string // Node's, such as "HPE_INVALID_METHOD"
-	Reason string // which never quotes the input
+	Reason string // in words, which never quote the input
 }
 
 // Error returns the reason and the code.

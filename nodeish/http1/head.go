@@ -14,7 +14,7 @@ type Head struct {
 	Proto          string // "HTTP/1.1" or "HTTP/1.0"
 	Fields         Fields
 
-	// Length is that of the body which follows, or [UnknownLength].
+	// Length is the length of the body that follows, or [UnknownLength].
 	Length  int64
 	Framing Framing
 	// OtherCoding means that Transfer-Encoding names more than "chunked". The
@@ -42,7 +42,7 @@ const (
 	HostInvalid // it is repeated, or has a character that no host or port has
 )
 
-// Fields are those of a head or a trailer section. The zero value has none.
+// Fields are the fields of a head or a trailer section. The zero value has none.
 type Fields struct {
 	lines string // each is valid, and ends with CRLF
 }

@@ -17,8 +17,8 @@ const (
 	trailers
 )
 
-// A section is what the complete lines of a head or of trailers have said so far.
-// It holds offsets, for the text may move.
+// A section is what the complete lines of a head or of trailers have said so far. It
+// holds offsets and not strings, because the text may be copied elsewhere between calls.
 type section struct {
 	scanned   int // where the next line begins
 	fields    int // where the first field begins
@@ -33,8 +33,8 @@ type section struct {
 	asksUpgrade, hasUpgrade, expects bool
 }
 
-// scan judges the lines of text that it has not seen, up to the blank one. A line
-// is judged only when it is whole, so the splitting of the input changes nothing.
+// scan parses the lines of text that it has not seen, up to the blank one. It looks at a
+// line only when that is whole, so it does not matter how the input was split.
 func (s *section) scan(text string) (err error) {
 	for err == nil {
 		rest := text[s.scanned:]
@@ -58,7 +58,8 @@ func (s *section) scan(text string) (err error) {
 	return err
 }
 
-// The next three get a line with its LF, which is in no class and so ends every span.
+// requestLine, statusLine and fieldLine each get a line that ends in LF. No class has
+// LF, so every span stops before the end of the line.
 
 func (s *section) requestLine(line string) error {
 	if s.methodEnd = inMethod.span(line); line[s.methodEnd] != ' ' {
@@ -225,7 +226,8 @@ func (s *section) describe(h *Head, text string, answering request) {
 	h.KeepAlive = !s.closes && (s.staysOpen || !s.http10) && h.Framing != ByClosing
 }
 
-// An allocation for each short head would be much of its cost, so they share blocks.
+// Allocating each short head by itself would be much of the cost of parsing it, so short
+// heads share blocks of memory.
 const blockSize, longestShared = 2 << 10, 256
 
 var blocks = sync.Pool{New: func() any { return new(strings.Builder) }}

@@ -51,8 +51,9 @@ func MkdirAll(rt *nodeish.Runtime, path string, perm fs.FileMode) *nodeish.Promi
 	return inSteps(rt, func() error { return mkdirAll(rt, path, perm) })
 }
 
-// inSteps runs f as an async function. f tells errors apart by their codes, so it
-// would misread a context's cause that is itself a file error.
+// inSteps runs f as an async function. If the context has ended, its cause replaces f's
+// result. f forgives some errors by their codes, and could mistake a cause that is
+// itself a file error for one of those.
 func inSteps(rt *nodeish.Runtime, f func() error) *nodeish.Promise[nodeish.Void] {
 	return nodeish.Spawn(rt, func() error {
 		err := f()
@@ -91,8 +92,8 @@ func split(path string) (parent, base string) {
 // a failure it removes what else it can, and rejects with the first. It refuses a
 // root, and a path that ends in "." or "..", with [uv.EINVAL].
 //
-// Like Node's, it goes by name, so do not use it on a tree in which somebody
-// untrusted can swap a directory for a link meanwhile.
+// Like Node's, it works with paths and not with open directories, so do not use it on a
+// tree in which somebody untrusted can swap a directory for a link meanwhile.
 func RemoveAll(rt *nodeish.Runtime, path string) *nodeish.Promise[nodeish.Void] {
 	parent, base := split(path)
 	if base == "" || base == "." || base == ".." {

@@ -39,7 +39,7 @@ type (
 	void = *nodeish.Promise[nodeish.Void]
 )
 
-// operations has the twins of those in testdata/failures.js.
+// operations holds the Go form of each operation in testdata/failures.js.
 var operations = map[string]operation{
 	"readFile": onePath(nodefs.ReadFile), "stat": onePath(nodefs.Stat), "lstat": onePath(nodefs.Lstat),
 	"statfs": onePath(nodefs.Statfs), "readdir": onePath(nodefs.ReadDir), "rmdir": onePath(nodefs.Rmdir),

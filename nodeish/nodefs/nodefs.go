@@ -33,8 +33,8 @@ func WriteFile(rt *nodeish.Runtime, path string, data []byte, perm fs.FileMode) 
 	return writeFile(rt, path, os.O_TRUNC, data, perm)
 }
 
-// AppendFile is like [WriteFile], but adds data to the end (fs.appendFile). Calls
-// that overlap land in any order; a [WriteStream] keeps it.
+// AppendFile is like [WriteFile], but adds data to the end (fs.appendFile). Calls that
+// overlap may append in any order. To keep the order, use a [WriteStream].
 func AppendFile(rt *nodeish.Runtime, path string, data []byte, perm fs.FileMode) *nodeish.Promise[nodeish.Void] {
 	return writeFile(rt, path, os.O_APPEND, data, perm)
 }

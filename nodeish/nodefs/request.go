@@ -19,7 +19,7 @@ func request[T any](rt *nodeish.Runtime, discard func(T), start func(done func(T
 			var zero T
 			op.Settle(zero, err)
 		}
-		if rt.Context() != rt.RootScope().Context() { // or nothing can cancel it
+		if rt.Context() != rt.RootScope().Context() { // the root context ends only with the runtime
 			op.OnCancel(func() { req.Cancel() })
 		}
 	}

@@ -23,7 +23,8 @@ type streamFile struct {
 	onOpen   nodeish.Event[nodeish.Void]
 }
 
-// open ignores the context, as a socket does: a stream ends by Destroy.
+// open begins to open the file. Like a socket, a stream ignores the end of the context,
+// and is stopped with Destroy.
 func (s *streamFile) open(path string, flag int, perm fs.FileMode) {
 	rt := s.owner.Runtime()
 	_, err := uv.Open(rt.Loop(), path, flag, perm, func(file *uv.File, err error) {
@@ -140,7 +141,7 @@ func (s *ReadStream) fill(feed *stream.Feed) {
 	}
 	done := func(n int, err error) {
 		if n > 0 {
-			feed.Push(s.take(n)) // an error that came with it comes again
+			feed.Push(s.take(n)) // if an error came with these bytes, the next read meets it again
 		} else if errors.Is(err, io.EOF) {
 			feed.End()
 		} else {
@@ -155,7 +156,8 @@ func (s *ReadStream) fill(feed *stream.Feed) {
 	})
 }
 
-// take copies a short chunk, which would otherwise keep a whole buffer alive.
+// take returns the n bytes that were just read. It copies a short chunk, which would
+// otherwise keep a whole buffer alive.
 func (s *ReadStream) take(n int) []byte {
 	s.bytesRead += int64(n)
 	chunk := s.buffer[:n]
@@ -251,8 +253,9 @@ func (s *WriteStream) write(p []byte, done func(error)) {
 	})
 }
 
-// final closes a file that nobody else holds, because a pipe ends at the finish
-// event: its caller must hear if closing fails, and may want to execute the file.
+// final runs before the finish event. It syncs the file if that was asked for, and
+// closes it if the stream opened it. stream.Pipe settles at the finish event, and its
+// caller must hear if closing fails, and may want to execute the file at once.
 func (s *WriteStream) final(done func(error)) {
 	synced := func(err error) {
 		if err == nil && s.byPath {

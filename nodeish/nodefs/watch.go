@@ -100,8 +100,8 @@ func (w *Watcher) report(err error, changes ...uv.FSChange) {
 	}
 }
 
-// warn tells of a failure that the watcher outlives. That waits for a tick, so that
-// the caller of WatchTree can add a listener.
+// warn reports a failure that does not close the watcher. It waits for a tick, so that
+// the caller of WatchTree can add a listener first.
 func (w *Watcher) warn(err error) {
 	w.rt.NextTick(func() {
 		if !w.onError.Emit(err) {
@@ -133,8 +133,8 @@ func (w *Watcher) OnChange(f func(uv.FSChange)) (remove func()) {
 }
 
 // OnError calls f with the failure that closed the watcher. With no listener it is
-// uncaught. f also hears of each directory that [WatchTree] skips, which leaves the
-// watcher open, and with no listener goes to package log.
+// uncaught. f also gets an error for each directory that [WatchTree] skips. That leaves
+// the watcher open, and with no listener it goes to package log.
 func (w *Watcher) OnError(f func(err error)) (remove func()) {
 	return w.onError.On(w.rt, f)
 }

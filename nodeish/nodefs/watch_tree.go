@@ -14,7 +14,8 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// retryPeriod is how often a tree tries to get over a shortage.
+// retryPeriod is how often a tree tries again to watch the directories that it skipped
+// for lack of descriptors or watches.
 const retryPeriod = 100 * time.Millisecond
 
 // A tree does for WatchTree what the system cannot, with a watch on each directory.
@@ -57,7 +58,8 @@ func (s *subtree) path() string { return filepath.Join(s.tree.root, s.name) }
 func (s *subtree) scan(found *[]uv.FSChange) error {
 	entries, err := os.ReadDir(s.path())
 	if code, ok := errors.AsType[syscall.Errno](err); ok {
-		// Only Unix gets here, where libuv's codes are the system's, negated. They have names.
+		// Convert the code to a uv.Errno, whose text includes its name. Only Unix gets
+		// here, where libuv's codes are the system's, negated.
 		return &fs.PathError{Op: "list", Path: s.path(), Err: uv.Errno(-int(code))}
 	} else if err != nil {
 		return err
@@ -98,7 +100,8 @@ func (s *subtree) open(found *[]uv.FSChange) error {
 	return nil
 }
 
-// skip keeps for another try a directory that failed with err, unless that is nil.
+// skip records that the directory could not be watched because of err, so that it is
+// tried again later. It does nothing if err is nil.
 func (s *subtree) skip(err error) {
 	switch t := s.tree; {
 	case err == nil:
@@ -138,8 +141,8 @@ func (t *tree) retryStarved() {
 	t.watcher.report(nil, found...)
 }
 
-// retryDenied follows a change of the directory's attributes, which may have opened
-// the way to any below it.
+// retryDenied tries again to watch the skipped directories from s down. It is called
+// when s's attributes have changed, which may have made them accessible.
 func (s *subtree) retryDenied(found *[]uv.FSChange) {
 	if s == nil || s.tree.denied == 0 {
 		return
@@ -219,7 +222,8 @@ func (s *subtree) close() {
 	}
 }
 
-// ignoreGone forgives a path that was removed or replaced in the meantime.
+// ignoreGone returns nil if err only says that a path was removed or replaced in the
+// meantime.
 func ignoreGone(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil

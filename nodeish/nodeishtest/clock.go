@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// recheckTime bounds a poll during which the reason to stand still may end
-	// without an event.
+	// recheckTime limits a poll while the clock waits for real work, because some of
+	// that can end without waking the loop.
 	recheckTime = 20 * time.Millisecond
 	// horizon keeps a test that waits for ever from overflowing the clock.
 	horizon = 200 * 365 * 24 * time.Hour
@@ -21,8 +21,8 @@ const (
 
 var errHorizon = errors.New("in 200 years of virtual time")
 
-// A clock stands still, except that it leaps to the next timer when the loop has
-// nothing else to do.
+// A clock stands still, except that it jumps to the next timer when the loop has nothing
+// else to do.
 type clock struct {
 	runtime runconfig.Inspector
 	driver  loopcore.Driver
@@ -31,7 +31,7 @@ type clock struct {
 	frozen  bool
 
 	seen     runconfig.Activity
-	lastIO   time.Time // real
+	lastIO   time.Time // by the real clock
 	surveyed bool      // nothing has been in flight since lastIO, and sockets have settled
 }
 
@@ -64,7 +64,8 @@ func (c *clock) Until(due time.Duration) time.Duration {
 	return 0
 }
 
-// mustWait reports whether real work comes before a leap, and how long to poll for it.
+// mustWait reports whether the clock must wait for real work before it jumps, and how
+// long the next poll may then block.
 func (c *clock) mustWait() (wait time.Duration, must bool) {
 	if len(c.driver.Owed()) > 0 {
 		return recheckTime, true
@@ -85,8 +86,8 @@ func (c *clock) mustWait() (wait time.Duration, must bool) {
 	return wait, true
 }
 
-// inFlight reports whether r ends with no help from the test. A write does not: it
-// may wait for a reader that waits for a timer.
+// inFlight reports whether r will end by itself, so that the clock should wait for it. A
+// write may not: it can be waiting for a reader that is waiting for a timer.
 func inFlight(r loopcore.Resource) bool {
 	return r.Class == loopcore.PoolRequest || r.Kind == "connect" || r.Kind == "process" && r.KeepsAlive
 }

@@ -1,11 +1,11 @@
 // Package nodeishtest runs tests on a nodeish runtime with a virtual clock, and
 // fails those that leak or never finish.
 //
-// The clock starts at midnight UTC on 1 January 2000, and drives
-// [nodeish.Runtime.Now], timers, Sleep and [nodeish.Timeout]. It stands still while
-// callbacks run and while real work is in flight: a pool request, a connect, a
-// child process, a [nodeish.Go] function or a hold. Otherwise, once nothing is
-// ready, it leaps to the next timer. [Advance] moves it on request.
+// The clock starts at midnight UTC on 1 January 2000, and drives [nodeish.Runtime.Now],
+// timers, Sleep and [nodeish.Timeout]. It stands still while callbacks run and while
+// real work is in flight: a pool request, a connect, a child process, a [nodeish.Go]
+// function or an unreleased [nodeish.Runtime.Hold]. Otherwise, once nothing is ready, it
+// jumps to the next timer. [Advance] moves it on request.
 //
 // The clock cannot see a peer that is not on the loop, such as an httptest.Server.
 // Keep a [nodeish.Runtime.Hold] while waiting for one, or use [WithRealClock].
@@ -27,7 +27,8 @@ import (
 
 const (
 	defaultTimeLimit = 30 * time.Second
-	// windDownTime is how long what the test has closed may take to go.
+	// windDownTime is how long I/O may go on after the test's function has returned,
+	// such as the closing of a connection.
 	windDownTime = 2 * time.Second
 )
 
@@ -46,9 +47,9 @@ func WithTimeLimit(d time.Duration) nodeish.Option {
 // [nodeish.WithDebug]. Call it on the test's goroutine. t.Fatal, t.Skip and what is
 // built on them work in f and in every callback.
 //
-// The test fails if f never finishes, if an error goes uncaught, or if f leaves a
-// timer, handle, open file, request, hold or suspended async function behind. Each
-// is named with its line. Whatever is unreferenced is no leak, and I/O that is
+// The test fails if f never finishes, if an error goes uncaught, or if f leaves a timer,
+// handle, open file, request, hold or suspended async function behind. Each is named
+// with its line. Whatever is unreferenced does not count as a leak, and I/O that is
 // winding down gets two seconds. Release things with defer: t.Cleanup is too late.
 func Run(t testing.TB, f func(rt *nodeish.Runtime), options ...nodeish.Option) {
 	t.Helper()
@@ -103,7 +104,8 @@ func (s *supervisor) start(rt *nodeish.Runtime, f func(*nodeish.Runtime)) {
 	})
 }
 
-// windDown ends a runtime that does not run dry by itself.
+// windDown ends the runtime after the test's function has returned, if something that it
+// left would keep the loop alive.
 func (s *supervisor) windDown(rt *nodeish.Runtime) error {
 	timer, err := uv.NewTimer(rt.Loop())
 	if err != nil {
@@ -119,8 +121,8 @@ func (s *supervisor) windDown(rt *nodeish.Runtime) error {
 	})
 }
 
-// Ending reports before suspended functions resume, since their own checks then
-// fail with ErrClosed and may end the goroutine.
+// Ending reports the test's failure, if any. That must happen before suspended functions
+// resume, since their own checks then fail with ErrClosed and may end the goroutine.
 func (s *supervisor) Ending(err error) {
 	left := slices.DeleteFunc(s.clock.runtime.Resources(), func(r loopcore.Resource) bool { return r.Dismissed })
 	switch cause := context.Cause(s.ctx); {
