@@ -73,3 +73,6 @@ func (c Control) Init(rt *nodeish.Runtime, driver Driver, options Options) {
 		s.set(ending | finalizing | finished)
 	}
 }
+
+// AllowHalfOpen sets [Options.AllowHalfOpen] on a stream that has been started.
+func (c Control) AllowHalfOpen() { c.s.set(halfOpen) }
