@@ -80,12 +80,16 @@ type site struct {
 }
 
 func serve(t testing.TB, o options, handler nodehttp.Handler) *site {
+	return serveMade(t, func(rt *nodeish.Runtime) *nodehttp.Server { return nodehttp.NewServer(rt, o, handler) })
+}
+
+func serveMade(t testing.TB, newServer func(*nodeish.Runtime) *nodehttp.Server) *site {
 	s := &site{t: t}
 	ready, ended := make(chan func()), make(chan error, 1)
 	go func() {
 		ended <- nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
 			rt.OnExit(func(int) { assert.Empty(t, uvtest.Resources(rt.Loop()), "left open") })
-			s.rt, s.server = rt, nodehttp.NewServer(rt, o, handler)
+			s.rt, s.server = rt, newServer(rt)
 			s.server.Listen("127.0.0.1:0")
 			s.addr = s.server.Addr().String()
 			ready <- rt.Hold()

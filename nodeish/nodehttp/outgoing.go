@@ -31,6 +31,9 @@ type outgoing struct {
 	encoder http1.Encoder
 
 	headSent, ended, sendingFile bool
+	// These are for a response.
+	owesContinue               bool // a 100 is to go before anything else
+	omitsDate, omitsConnection bool
 }
 
 // outgoingExtras is what most messages do without.
@@ -38,6 +41,7 @@ type outgoingExtras struct {
 	trailer []http1.Field
 	reason  string               // of a response
 	onAbort nodeish.Event[error] // likewise
+	call    *call                // likewise, if an http.Handler writes it
 }
 
 func (m *outgoing) needExtras() *outgoingExtras {
@@ -185,6 +189,9 @@ func (m *outgoing) fail(err error) {
 
 // drained lets the body go on once the socket has room.
 func (m *outgoing) drained() {
+	if call := m.call(); call != nil {
+		call.catchUp()
+	}
 	if b := m.body; b != nil && b.waits {
 		b.waits = false
 		contain(m.socket.Runtime(), func() { stream.ControlOf(&b.stream).Wrote(nil) })

@@ -30,6 +30,7 @@ func (m *outgoing) write(p []byte, last bool) error {
 }
 
 func (m *outgoing) encode(p []byte, last bool) (err error) {
+	m.payContinue()
 	b := m.socket.AvailableBuffer()
 	if !m.headSent {
 		b = m.sender.appendHead(b, m.expectedLength(p, last))
@@ -82,6 +83,7 @@ type ownFields struct{ date, connection, closes, keepAlive, expects bool }
 
 // appendFields appends the caller's fields.
 func (m *outgoing) appendFields(b []byte) (_ []byte, own ownFields) {
+	own.date, own.connection = m.omitsDate, m.omitsConnection
 	for _, f := range m.header.fields {
 		switch kindOf(f.Name()) {
 		case dateField:

@@ -77,6 +77,9 @@ func (x *exchange) completed() {
 // interrupt tells all who work on the exchange that its connection is of no more use.
 func (x *exchange) interrupt(err error) {
 	x.abort(err)
+	if call := x.res.call(); call != nil && !call.over {
+		call.interrupted(err)
+	}
 	if x.res.ended && (x.req.Complete() || x.discarding) {
 		x.completed()
 	} else {

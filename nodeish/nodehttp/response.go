@@ -80,11 +80,20 @@ func (res *Response) WriteInformation(status int, header Header) error {
 	if err := errors.Join(invalid, res.editable(), res.writable()); err != nil || res.exchange().req.Proto == "HTTP/1.0" {
 		return err
 	}
+	res.payContinue()
 	res.socket.Write(bareHead(status, list.fields...))
 	if status == http.StatusContinue {
 		res.exchange().awaitsContinue = false
 	}
 	return nil
+}
+
+// payContinue sends the 100 that the server owes, if it does.
+func (m *outgoing) payContinue() {
+	if m.owesContinue {
+		m.owesContinue = false
+		m.socket.Write(bareHead(http.StatusContinue))
+	}
 }
 
 // bareHead returns a head that has no framing, and only the given fields.

@@ -45,6 +45,10 @@ type ServerOptions struct {
 	SendTimeout time.Duration
 	// MaxRequestsPerConnection, if positive, closes a connection after that many.
 	MaxRequestsPerConnection int
+	// HTTP2, if set, offers HTTP/2 under TLS, and gets every request that comes so: the
+	// server's own handler and listeners see none of them. Package net/http speaks the
+	// protocol, on goroutines. The limits above apply, but for the last.
+	HTTP2 http.Handler
 }
 
 // A Server answers HTTP/1 requests. As in Node it is a [nodenet.Server], which
@@ -53,7 +57,8 @@ type ServerOptions struct {
 //
 // Close is a graceful shutdown. Requests in progress are answered, with
 // "Connection: close". An idle connection gets half a second, and a new one five,
-// for a request that may be on its way. Upgraded connections are waited for.
+// for a request that may be on its way. Upgraded connections are waited for, and one
+// that speaks HTTP/2 gets GOAWAY and finishes its requests.
 type Server struct {
 	*nodenet.Server
 
@@ -67,6 +72,12 @@ type Server struct {
 	spareInput *input // so that a read of whole requests allocates none
 	sendWatch  *nodeish.Timer
 	stalls     map[*serverConn]stall
+
+	// These serve http.Handlers, and are zero without any.
+	handlesConnect bool
+	handlers       *handlerHold
+	peers          map[*nodenet.Socket]*peer
+	http2          *http2Server
 
 	keepAliveLine string
 	// usualLines is Date, Connection and Keep-Alive. It is empty once its second is over.
@@ -96,7 +107,7 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Ser
 	}
 	netOptions := options.Net
 	netOptions.AllowHalfOpen, netOptions.NoDelay = true, true
-	netOptions.TLS = serverTLS(netOptions.TLS)
+	netOptions.TLS = serverTLS(netOptions.TLS, options.HTTP2 != nil)
 	s.Server = nodenet.NewServer(rt, netOptions, s.ServeSocket)
 	s.OnClosing(s.windDown)
 	s.OnClose(s.forgetDate)
@@ -113,13 +124,17 @@ func headerLimit(configured int) int {
 
 // ServeSocket speaks HTTP on a socket that came from elsewhere, and takes it over
 // (emit('connection')). Close winds it down but does not wait for it. The socket
-// should allow half-open connections. One whose TLS has agreed on another protocol
-// is closed, and reported to [Server.OnClientError].
+// should allow half-open connections. One whose TLS has agreed on a protocol that
+// the server does not speak is closed, and reported to [Server.OnClientError].
 func (s *Server) ServeSocket(socket *nodenet.Socket) {
 	if socket == nil || socket.Closed() {
 		return
 	}
 	if err := checkNegotiated(socket); err != nil {
+		if state := socket.TLS(); state.NegotiatedProtocol == http2Protocol && s.options.HTTP2 != nil {
+			s.serveHTTP2(socket, state)
+			return
+		}
 		socket.Destroy(nil)
 		s.reportClient(err)
 		return
@@ -164,6 +179,9 @@ func (s *Server) windDown() {
 	for _, c := range s.conns() {
 		c.advanceSoon()
 	}
+	if s.http2 != nil {
+		s.http2.windDown()
+	}
 }
 
 // CloseIdleConnections closes the connections that have no request in progress,
@@ -176,15 +194,22 @@ func (s *Server) CloseIdleConnections() {
 			c.socket.DestroySoon()
 		}
 	}
+	if s.http2 != nil {
+		s.http2.closeIdle()
+	}
 }
 
-// CloseAllConnections destroys every connection but the upgraded ones. Call it
-// when Close has taken too long.
+// CloseAllConnections destroys every connection but the upgraded or hijacked ones, and
+// lets the loop end although http.Handlers still run. Call it when Close has taken too long.
 func (s *Server) CloseAllConnections() {
 	s.Connections() // panics on another goroutine
 	for _, c := range s.conns() {
 		c.cutOff()
 	}
+	if s.http2 != nil {
+		s.http2.closeAll()
+	}
+	s.abandonHandlers()
 }
 
 // OnCheckContinue gives f, in place of the handler, each request that has "Expect:
@@ -257,6 +282,6 @@ func (s *Server) currentLines() []byte {
 }
 
 func (s *Server) forgetDate() {
-	s.usualLines = s.usualLines[:0]
+	s.usualLines, s.peers = s.usualLines[:0], nil
 	s.dateTimer.Clear()
 }

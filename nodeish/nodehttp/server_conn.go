@@ -220,6 +220,7 @@ func (c *serverConn) readHead(p []byte, exchanges *exchangeSource) (rest []byte,
 	switch {
 	case head.Host == http1.HostInvalid:
 		return nil, malformed("Host is invalid or repeated")
+	case head.Method == http.MethodConnect && s.handlesConnect && s.onConnect.Len() == 0:
 	case head.Method == http.MethodConnect:
 		takers = &s.onConnect
 	case head.Upgrade && s.onUpgrade.Len() > 0:
@@ -281,8 +282,11 @@ func (x *exchange) dispatch(handler Handler) {
 	listeners := &s.onCheckExpectation
 	if http1.HasToken(req.fields.Get("Expect"), "100-continue") {
 		if listeners = &s.onCheckContinue; listeners.Len() == 0 {
-			_ = res.WriteContinue()
+			// The 100 waits for the handler's first output or its return, so that FromHTTP
+			// can leave it to the first read of the body.
+			res.owesContinue, x.awaitsContinue = true, false
 			handler(req, res)
+			res.payContinue()
 			return
 		}
 	} else if listeners.Len() == 0 {
@@ -297,6 +301,8 @@ func (c *serverConn) closeAfterPeer() (closed bool) {
 	switch x := c.current; {
 	case c.midway():
 		c.refuse(unreadable(c.input.decoder.Finish()))
+	case x != nil && x.res.call() != nil:
+		x.res.call().peerEnded()
 	case c.idle() || x != nil && !c.server.options.Net.AllowHalfOpen:
 		c.linger(ErrAborted)
 	}

@@ -14,21 +14,26 @@ var spoken = []string{"http/1.1", "http/1.0"}
 // acmeChallenge is a protocol that consists of the handshake alone (RFC 8737).
 const acmeChallenge = "acme-tls/1"
 
+const http2Protocol = "h2"
+
 // serverTLS keeps a config that was written for net/http, and each one that it
-// returns for a client, from agreeing on a protocol such as HTTP/2.
-func serverTLS(config *tls.Config) *tls.Config {
+// returns for a client, from agreeing on a protocol that the server does not speak.
+func serverTLS(config *tls.Config, http2 bool) *tls.Config {
 	if config == nil {
 		return nil
 	}
 	ours := config.Clone()
 	ours.NextProtos = slices.Clone(spoken)
+	if http2 {
+		ours.NextProtos = slices.Insert(ours.NextProtos, 0, http2Protocol)
+	}
 	if slices.Contains(config.NextProtos, acmeChallenge) {
 		ours.NextProtos = append(ours.NextProtos, acmeChallenge)
 	}
 	if choose := config.GetConfigForClient; choose != nil {
 		ours.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 			chosen, err := choose(hello)
-			return serverTLS(chosen), err
+			return serverTLS(chosen, http2), err
 		}
 	}
 	return ours

@@ -1,0 +1,179 @@
+package nodehttp
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+	"unsafe"
+)
+
+// leastStreamed is how much of a body goes to the loop without a Flush.
+const leastStreamed = 4 << 10
+
+var copyBuffers = sync.Pool{New: func() any { return new([callBuffer / 2]byte) }}
+
+// responseWriter is a call as its handler sees it. Unlike net/http's, all its methods
+// but Header are safe for concurrent use, and after the handler has returned.
+type responseWriter call
+
+func (w *responseWriter) Header() http.Header {
+	if w.header == nil {
+		w.header = http.Header{}
+	}
+	return w.header
+}
+
+func (w *responseWriter) WriteHeader(status int) {
+	c := (*call)(w)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.reply.status != 0 || c.usable() != nil:
+	case status < 100 || status > 999:
+		panic(fmt.Errorf("%w: %d is not a status", ErrInvalidHead, status))
+	case status < 200 && status != http.StatusSwitchingProtocols:
+		c.inform(status, c.header)
+		_ = c.awaitRoom() // the next Write reports it
+	default:
+		c.reply.begin(status, c.header)
+	}
+}
+
+// inform sends an interim response. The caller holds the lock.
+func (c *call) inform(status int, h http.Header) {
+	if status == http.StatusContinue && c.body != nil {
+		c.reply.continued, c.body.owesContinue = true, false
+	}
+	if c.arrived.Proto != "HTTP/1.0" {
+		c.reply.interim = append(c.reply.interim, interimHead(status, h)...)
+		c.tellLoop()
+	}
+}
+
+func (w *responseWriter) Write(p []byte) (n int, err error) {
+	c, r := (*call)(w), &w.reply
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.usable(); err != nil {
+		return 0, err
+	}
+	if r.status == 0 {
+		r.begin(http.StatusOK, c.header)
+	}
+	switch {
+	case len(p) == 0:
+	case !r.allowsBody():
+		return 0, http.ErrBodyNotAllowed
+	case r.length >= 0 && int64(len(p)) > r.length-r.written:
+		return 0, http.ErrContentLength
+	}
+	r.written += int64(len(p))
+	for err == nil && n < len(p) {
+		piece := p[n:min(len(p), n+callBuffer)]
+		r.unsent, n = append(r.unsent, piece...), n+len(piece)
+		if len(r.unsent) >= leastStreamed {
+			err = c.flush()
+		}
+	}
+	return n, err
+}
+
+// flush gives the loop what has been written. The caller holds the lock.
+func (c *call) flush() error {
+	if err := c.checkWriteDeadline(); err != nil {
+		return err
+	}
+	c.reply.flush(c.header)
+	c.tellLoop()
+	return c.awaitRoom()
+}
+
+// awaitRoom waits while the client is behind. The caller holds the lock.
+func (c *call) awaitRoom() error {
+	for len(c.reply.unsent)+len(c.reply.interim) >= callBuffer {
+		if err := c.checkWriteDeadline(); err != nil {
+			return err
+		}
+		c.wait(c.writeDeadline)
+	}
+	return nil
+}
+
+func (w *responseWriter) WriteString(s string) (int, error) {
+	return w.Write(unsafe.Slice(unsafe.StringData(s), len(s))) // Write neither changes nor keeps it
+}
+
+// ReadFrom is there because some wrappers of a ResponseWriter take it for granted.
+func (w *responseWriter) ReadFrom(source io.Reader) (int64, error) {
+	buffer := copyBuffers.Get().(*[callBuffer / 2]byte)
+	defer copyBuffers.Put(buffer)
+	return io.CopyBuffer(struct{ io.Writer }{w}, source, buffer[:])
+}
+
+func (w *responseWriter) Flush() { _ = w.FlushError() } // the next Write reports it
+
+func (w *responseWriter) FlushError() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return (*call)(w).flush()
+}
+
+func (w *responseWriter) SetReadDeadline(t time.Time) error {
+	(*call)(w).update(func() { w.readDeadline = t })
+	return nil
+}
+
+func (w *responseWriter) SetWriteDeadline(t time.Time) error {
+	(*call)(w).update(func() { w.writeDeadline = t })
+	return nil
+}
+
+// EnableFullDuplex has nothing to do, as writing never ends the reading of the body.
+func (*responseWriter) EnableFullDuplex() error { return nil }
+
+// CloseNotify is deprecated in net/http, but gin's streams need it.
+func (w *responseWriter) CloseNotify() <-chan bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.gone == nil {
+		if w.gone = make(chan bool, 1); w.left {
+			w.gone <- true
+		}
+	}
+	return w.gone
+}
+
+// A hijack is a handler's wish for its connection, and then the loop's answer.
+type hijack struct {
+	conn   net.Conn
+	unread []byte
+}
+
+func (w *responseWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	c := (*call)(w)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.usable(); err != nil {
+		return nil, nil, err
+	}
+	if c.reply.status != 0 {
+		c.reply.flush(c.header)
+	}
+	h := &hijack{}
+	c.hijack = h
+	for c.tellLoop(); h.conn == nil; c.changed.Wait() {
+		if c.err != nil {
+			return nil, nil, c.err
+		}
+	}
+	// As in net/http, what came behind the head is in the reader's buffer.
+	reader := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(h.unread), h.conn), max(len(h.unread), leastStreamed))
+	_, _ = reader.Peek(len(h.unread)) // they are in memory
+	h.unread = nil
+	return h.conn, bufio.NewReadWriter(reader, bufio.NewWriter(h.conn)), nil
+}
