@@ -13,25 +13,40 @@ import (
 // In a callback that is nested in another, as [Runtime.Enter] describes, f begins
 // as a microtask.
 func Async[T any](rt *Runtime, f func() (T, error)) *Promise[T] {
-	if !rt.accepts("Async", f == nil) {
-		return Rejected[T](rt, ErrClosed)
-	}
-	call := &asyncCall[T]{f: f}
-	call.result.init(rt)
-	rt.startCoroutine(call)
-	return &call.result
+	return startAsync(rt, "Async", valueFunc[T](f), f == nil)
 }
 
 // Spawn is [Async] for a function with no result. If nothing handles the promise,
 // an error from f is an unhandled rejection.
 func Spawn(rt *Runtime, f func() error) *Promise[Void] {
-	rt.accepts("Spawn", f == nil)
-	return Async(rt, func() (Void, error) { return Void{}, f() })
+	return startAsync(rt, "Spawn", voidFunc(f), f == nil)
+}
+
+// An asyncBody is the work of an async function. It is an interface so that a function
+// of another shape needs no closure around it.
+type asyncBody[T any] interface{ call() (T, error) }
+
+type (
+	valueFunc[T any] func() (T, error)
+	voidFunc         func() error
+)
+
+func (f valueFunc[T]) call() (T, error) { return f() }
+func (f voidFunc) call() (Void, error)  { return Void{}, f() }
+
+func startAsync[T any](rt *Runtime, name string, body asyncBody[T], isNil bool) *Promise[T] {
+	if !rt.accepts(name, isNil) {
+		return Rejected[T](rt, ErrClosed)
+	}
+	call := &asyncCall[T]{body: body}
+	call.result.init(rt)
+	rt.startCoroutine(call)
+	return &call.result
 }
 
 type asyncCall[T any] struct {
 	result Promise[T]
-	f      func() (T, error)
+	body   asyncBody[T]
 }
 
 func (c *asyncCall[T]) run() {
@@ -45,9 +60,9 @@ func (c *asyncCall[T]) run() {
 			c.result.reject((*PanicError)(p))
 		}
 	}()
-	f := c.f
-	c.f = nil
-	c.result.settle(f())
+	body := c.body
+	c.body = nil
+	c.result.settle(body.call())
 }
 
 // Await suspends the calling async function until p has settled, and returns its

@@ -3,6 +3,7 @@ package nodeish_test
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -38,4 +39,37 @@ func chain(b *testing.B, schedule func(*nodeish.Runtime, func())) {
 		schedule(rt, step)
 	}))
 	require.Zero(b, left)
+}
+
+// BenchmarkAsync is one step of an async function, of several kinds.
+func BenchmarkAsync(b *testing.B) {
+	operate := func(rt *nodeish.Runtime) (void, error) {
+		op := nodeish.NewOperation[void](rt)
+		rt.NextTick(func() { op.Settle(void{}, nil) })
+		return op.Promise().Await()
+	}
+	for name, step := range map[string]func(*nodeish.Runtime) (void, error){
+		"operation": operate,
+		"spawn": func(rt *nodeish.Runtime) (void, error) {
+			return nodeish.Spawn(rt, func() error { return nil }).Await()
+		},
+		"timeout": func(rt *nodeish.Runtime) (void, error) {
+			return nodeish.Timeout(rt, time.Minute, func() (void, error) { return void{}, nil }).Await()
+		},
+		"operation under a timeout": func(rt *nodeish.Runtime) (void, error) {
+			return nodeish.Timeout(rt, time.Minute, func() (void, error) { return operate(rt) }).Await()
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			require.NoError(b, nodeish.Run(b.Context(), func(rt *nodeish.Runtime) {
+				nodeish.Spawn(rt, func() (err error) {
+					for i := 0; i < b.N && err == nil; i++ {
+						_, err = step(rt)
+					}
+					return err
+				})
+			}))
+		})
+	}
 }

@@ -23,7 +23,7 @@ func NewOperation[T any](rt *Runtime) *Operation[T] {
 	case rt.coroutines.closing:
 		op.promise.reject(ErrClosed)
 	case rt.needsWatch(ctx):
-		op.watch = rt.watch(ctx, funcJob(func() { op.abort(context.Cause(ctx)) }))
+		op.watch = rt.watch(ctx, (*abortJob[T])(op))
 	}
 	return op
 }
@@ -58,8 +58,11 @@ func (op *Operation[T]) Settle(value T, err error) (accepted bool) {
 	return true
 }
 
-func (op *Operation[T]) abort(cause error) {
-	cancel := op.cancel
+// An abortJob is an operation as the job that follows the end of its context.
+type abortJob[T any] Operation[T]
+
+func (op *abortJob[T]) run() {
+	cancel, cause := op.cancel, context.Cause(op.watch.group.ctx)
 	op.watch, op.cancel = nil, nil
 	op.promise.reject(cause)
 	if cancel != nil {

@@ -2,21 +2,24 @@ package nodeish
 
 import (
 	"cmp"
-	"container/list"
 	"context"
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/uvgo-dev/uvgo/internal/fifo"
 )
 
 // A watchGroup holds the functions that wait for one context to end. They share
-// one context.AfterFunc.
+// one context.AfterFunc, or need none if only a [Timeout] can end that context.
 type watchGroup struct {
+	rt      *Runtime
 	ctx     context.Context
-	timeout *timeoutContext
-	tasks   list.List
-	stop    func() bool
-	number  uint64 // orders groups by age
+	timeout *timeoutContext // the innermost one that lists this group
+	tasks   fifo.Queue[task]
+	stop    func() bool // nil without an AfterFunc
+	number  uint64      // orders groups by age
+	open    bool
 }
 
 // OnContextDone runs f as a microtask once ctx has ended, unless remove is called
@@ -41,35 +44,54 @@ func (rt *Runtime) needsWatch(ctx context.Context) bool {
 	if rt.coroutines.closing {
 		return false
 	}
+	_, isTimeout := ctx.(*timeoutContext) // which would have to make its channel
+	return isTimeout || rt.endsByItself(ctx)
+}
+
+// endsByItself reports whether ctx can end before the runtime does.
+func (rt *Runtime) endsByItself(ctx context.Context) bool {
 	done := ctx.Done()
 	return done != nil && done != rt.ctx.Done()
 }
 
 // A watch is one job that waits for a context.
 type watch struct {
-	rt      *Runtime
-	job     job // nil once it has run or been removed
-	group   *watchGroup
-	element *list.Element
+	job   job // nil once it has run or been removed
+	group *watchGroup
+	place *fifo.Item[task]
 }
 
 func (rt *Runtime) watch(ctx context.Context, j job) *watch {
-	g := rt.watches[ctx.Done()]
-	if g == nil {
-		rt.lastWatchGroup++
-		g = &watchGroup{ctx: ctx, timeout: rt.nearestTimeout(ctx), number: rt.lastWatchGroup}
-		g.stop = context.AfterFunc(ctx, func() { rt.postGroup(g) })
-		rt.watches[ctx.Done()] = g
-		for t := g.timeout; t != nil; t = t.outer {
-			if t.groups == nil {
-				t.groups = map[*watchGroup]Void{}
-			}
-			t.groups[g] = Void{}
-		}
-	}
-	w := &watch{rt: rt, job: j, group: g}
-	w.element = g.tasks.PushBack(rt.newTask(queueMicrotask, w))
+	w := &watch{job: j, group: rt.groupFor(ctx)}
+	w.place = w.group.tasks.Push(rt.newTask(queueMicrotask, w))
 	return w
+}
+
+// groupFor returns the group that waits for ctx, and opens one if there is none.
+func (rt *Runtime) groupFor(ctx context.Context) (g *watchGroup) {
+	if t := rt.loopTimeout(ctx); t != nil && t.Err() == nil {
+		if g = &t.watchers; !g.open {
+			g.ctx, g.timeout = t, t.outer
+			rt.openGroup(g)
+		}
+	} else if g = rt.watches[ctx.Done()]; g == nil {
+		made := &watchGroup{ctx: ctx, timeout: rt.nearestTimeout(ctx)}
+		made.stop = context.AfterFunc(ctx, func() { rt.postGroup(made) })
+		g, rt.watches[ctx.Done()] = made, made
+		rt.openGroup(g)
+	}
+	return g
+}
+
+func (rt *Runtime) openGroup(g *watchGroup) {
+	rt.lastWatchGroup++
+	g.rt, g.open, g.number = rt, true, rt.lastWatchGroup
+	for t := g.timeout; t != nil; t = t.outer {
+		if t.groups == nil {
+			t.groups = map[*watchGroup]Void{}
+		}
+		t.groups[g] = Void{}
+	}
 }
 
 func (w *watch) run() {
@@ -81,18 +103,20 @@ func (w *watch) run() {
 
 func (w *watch) remove() {
 	w.job = nil
-	w.group.tasks.Remove(w.element)
-	if w.group.tasks.Len() == 0 {
-		w.rt.dropGroup(w.group)
+	g := w.group
+	if g.tasks.Remove(w.place); g.tasks.Empty() {
+		g.rt.dropGroup(g)
 	}
 }
 
 func (rt *Runtime) dropGroup(g *watchGroup) {
-	if rt.watches[g.ctx.Done()] != g {
+	if !g.open {
 		return
 	}
-	g.stop()
-	delete(rt.watches, g.ctx.Done())
+	if g.open = false; g.stop != nil {
+		g.stop()
+		delete(rt.watches, g.ctx.Done())
+	}
 	for t := g.timeout; t != nil; t = t.outer {
 		delete(t.groups, g)
 	}
@@ -106,8 +130,8 @@ func (rt *Runtime) dropWatches() {
 
 func (rt *Runtime) fireGroup(g *watchGroup) {
 	rt.dropGroup(g)
-	for g.tasks.Len() > 0 {
-		rt.microtasks.push(g.tasks.Remove(g.tasks.Front()).(task))
+	for !g.tasks.Empty() {
+		rt.microtasks.push(g.tasks.Pop())
 	}
 }
 
@@ -117,10 +141,15 @@ func (rt *Runtime) postGroup(g *watchGroup) {
 }
 
 func (rt *Runtime) fireWatchesUnder(t *timeoutContext) {
-	if len(t.groups) > 0 {
-		for _, g := range endedGroups(maps.Keys(t.groups)) {
-			rt.fireGroup(g)
-		}
+	if len(t.groups) == 0 {
+		rt.fireGroup(&t.watchers)
+		return
+	}
+	if t.watchers.open { // it takes its turn among the others
+		t.groups[&t.watchers] = Void{}
+	}
+	for _, g := range endedGroups(maps.Keys(t.groups)) {
+		rt.fireGroup(g)
 	}
 }
 

@@ -23,16 +23,28 @@ func Async(f func(req *Request, res *Response) error) Handler {
 		panic(errors.New("nodehttp: Async was given a nil function"))
 	}
 	return func(req *Request, res *Response) {
-		run := func() error { return f(req, res) }
-		nodeish.Spawn(req.socket.Runtime(), run).OnSettled(func(_ nodeish.Void, err error) {
-			_, panicked := errors.AsType[*nodeish.PanicError](err)
-			if panicked || err != nil && !res.exchange().explains(err) {
-				res.exchange().handlerFailed(err)
+		rt := req.socket.Runtime()
+		nodeish.Spawn(rt, func() error {
+			var err error
+			if panicked := rt.Try(func() { err = f(req, res) }); panicked != nil {
+				res.exchange().handlerFailed(panicked) // now, as a runtime that is ending runs no tick
 			}
-			if res.ended && !req.Complete() {
-				req.body.stream.Resume()
+			if err != nil || !req.Complete() {
+				nodeish.Resolved(rt, err).OnSettled(func(err, _ error) { res.exchange().asyncReturned(err) })
 			}
+			return nil
 		})
+	}
+}
+
+// asyncReturned follows an [Async] handler that has failed, or left some of the request's body.
+func (x *exchange) asyncReturned(err error) {
+	_, panicked := errors.AsType[*nodeish.PanicError](err)
+	if panicked || err != nil && !x.explains(err) {
+		x.handlerFailed(err)
+	}
+	if x.res.ended && !x.req.Complete() {
+		x.req.body.stream.Resume()
 	}
 }
 

@@ -1,0 +1,158 @@
+package nodeish
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Timeout is [Async] under a context that ends, with [context.DeadlineExceeded],
+// after d on the runtime's clock. The operations that f awaits then reject; a
+// promise that ignores contexts is still waited for.
+//
+// The context also ends when f returns. Start whatever should outlive f under
+// [context.WithoutCancel].
+func Timeout[T any](rt *Runtime, d time.Duration, f func() (T, error)) *Promise[T] {
+	if !rt.accepts("Timeout", f == nil) {
+		return Rejected[T](rt, ErrClosed)
+	}
+	ctx := rt.newTimeoutContext(rt.Context())
+	if rt.onRealClock() { // other code would compare it with time.Now
+		ctx.deadline = rt.Now().Add(d)
+	}
+	ctx.timer = rt.newTimer(unlimitedDelay(d), false, func() { ctx.end(context.DeadlineExceeded) })
+	var result *Promise[T]
+	rt.RunWith(ctx, func() {
+		result = Async(rt, func() (T, error) {
+			defer ctx.end(context.Canceled)
+			return f()
+		})
+	})
+	return result
+}
+
+// A timeoutContext ends on the loop. It knows the watches on itself and on its
+// descendants, so that they fire in the same callback.
+//
+// Most are seen only by the loop, which needs no channel and no place among the parent's
+// children. So the standard context that has those is made only when somebody asks.
+type timeoutContext struct {
+	parent   context.Context
+	rt       *Runtime
+	outer    *timeoutContext // nil unless its end can end this one
+	values   context.Context // an ancestor that has the same values
+	deadline time.Time
+	timer    Timer
+	// endsOnLoop means that nothing but a Timeout, or the runtime's end, can end it.
+	endsOnLoop bool
+	watchers   watchGroup           // of this context, if it ends on the loop
+	groups     map[*watchGroup]Void // all others under it
+
+	mu       sync.Mutex // any goroutine may use a context
+	cause    error      // set by end, unless the parent had ended first
+	standard context.Context
+	cancel   context.CancelCauseFunc
+}
+
+func (rt *Runtime) newTimeoutContext(parent context.Context) *timeoutContext {
+	c, nearest := &timeoutContext{parent: parent, values: parent, rt: rt}, rt.nearestTimeout(parent)
+	// An earlier Timeout adds no value, so it is left out where only values matter.
+	// Otherwise a job that starts its next round from one would keep every round alive.
+	switch {
+	case nearest == nil:
+	case parent == context.Context(nearest):
+		c.values, c.outer = nearest.values, nearest
+	case parent == context.WithoutCancel(nearest):
+		if c.values = nearest.values; c.values.Done() != nil {
+			c.values = context.WithoutCancel(c.values)
+		}
+		c.parent = c.values
+	case parent.Done() != nil:
+		c.outer = nearest
+	}
+	c.endsOnLoop = c.outer != nil && rt.loopTimeout(parent) != nil || c.outer == nil && !rt.endsByItself(c.parent)
+	return c
+}
+
+type timeoutKey struct{ rt *Runtime }
+
+func (rt *Runtime) nearestTimeout(ctx context.Context) *timeoutContext {
+	nearest, _ := ctx.Value(timeoutKey{rt}).(*timeoutContext)
+	return nearest
+}
+
+// loopTimeout returns the timeout that ctx is, or merely adds values to, if that ends on the loop.
+func (rt *Runtime) loopTimeout(ctx context.Context) *timeoutContext {
+	t := rt.nearestTimeout(ctx)
+	if t == nil || !t.endsOnLoop || ctx != context.Context(t) && ctx.Done() != t.Done() {
+		return nil
+	}
+	return t
+}
+
+func (c *timeoutContext) end(cause error) {
+	c.timer.Clear()
+	c.mu.Lock()
+	if c.cause == nil && c.parent.Err() == nil {
+		c.cause = cause
+	}
+	cancel := c.cancel
+	c.mu.Unlock()
+	if cancel != nil {
+		cancel(cause)
+	}
+	c.rt.fireWatchesUnder(c)
+}
+
+// needStandard returns the context that this one would have been from the start.
+func (c *timeoutContext) needStandard() context.Context {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.standard != nil:
+	case c.cause == nil:
+		c.standard, c.cancel = context.WithCancelCause(c.parent)
+	default: // the parent may have ended since, for another cause
+		c.standard, c.cancel = context.WithCancelCause(context.WithoutCancel(c.parent))
+		c.cancel(c.cause)
+	}
+	return c.standard
+}
+
+// state returns the standard context, or the parent in place of one that has not been made.
+func (c *timeoutContext) state() (delegate context.Context, ended bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.standard != nil {
+		return c.standard, false
+	}
+	return c.parent, c.cause != nil
+}
+
+func (c *timeoutContext) Done() <-chan struct{} { return c.needStandard().Done() }
+
+func (c *timeoutContext) Err() error {
+	if delegate, ended := c.state(); !ended && delegate.Err() == nil {
+		return nil
+	}
+	standard := c.needStandard()
+	if context.Cause(standard) == context.DeadlineExceeded { //nolint:errorlint // a cause that only wraps it is a cancellation
+		return context.DeadlineExceeded
+	}
+	return standard.Err()
+}
+
+func (c *timeoutContext) Value(key any) any {
+	if key == (timeoutKey{c.rt}) {
+		return c
+	}
+	delegate, _ := c.state()
+	return delegate.Value(key)
+}
+
+func (c *timeoutContext) Deadline() (time.Time, bool) {
+	if outer, ok := c.parent.Deadline(); c.deadline.IsZero() || ok && outer.Before(c.deadline) {
+		return outer, ok
+	}
+	return c.deadline, true
+}
