@@ -2,7 +2,6 @@ package websocket
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -53,13 +52,10 @@ func NewClient(rt *nodeish.Runtime, options ClientOptions) *Client {
 //
 // If the server refuses, or answers wrongly, the promise rejects with a [*HandshakeError].
 func (c *Client) Dial(rawURL string, header nodehttp.Header) *nodeish.Promise[*Conn] {
-	rt := c.group.rt
-	var scope nodeish.Scope
-	rt.RunWith(context.WithoutCancel(rt.Context()), func() { scope = rt.Scope() })
 	key := newKey()
 	target, urlErr := httpURL(rawURL)
 	fields, headerErr := c.requestFields(key, header)
-	return nodeish.Timeout(rt, c.timeout, func() (*Conn, error) {
+	return nodeish.Timeout(c.group.rt, c.timeout, func() (*Conn, error) {
 		if err := cmp.Or(urlErr, headerErr); err != nil {
 			return nil, err
 		}
@@ -73,7 +69,7 @@ func (c *Client) Dial(rawURL string, header nodehttp.Header) *nodeish.Promise[*C
 			res.Socket().Destroy(nil)
 			return nil, &HandshakeError{res.Status, res.Header(), problem}
 		}
-		return c.group.adopt(res.Socket(), scope, agreed), nil
+		return c.group.adopt(res.Socket(), agreed), nil
 	})
 }
 
@@ -123,7 +119,7 @@ func (c *Client) requestFields(key string, extra nodehttp.Header) (nodehttp.Head
 func (c *Client) checkResponse(res *nodehttp.ClientResponse, key string) (agreed agreement, problem string) {
 	options, h := &c.group.options, res.Header()
 	extensions := split(joined(h, extensionsField), ',')
-	agreed.subprotocol = int32(slices.Index(options.Subprotocols, joined(h, protocolField)))
+	agreed.subprotocol = int16(slices.Index(options.Subprotocols, joined(h, protocolField)))
 	agreed.compress = len(extensions) > 0
 	switch {
 	case res.Status != http.StatusSwitchingProtocols:

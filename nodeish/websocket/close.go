@@ -134,7 +134,7 @@ func (c *Conn) limitClosing() {
 	}
 	c.sendNow()
 	c.catchingUp() // notes how far the peer has come
-	c.scope.Run(func() {
+	c.socket.Scope().Run(func() {
 		x.closeTimer = c.group.rt.SetTimeout(c.group.options.CloseTimeout, func() {
 			if c.catchingUp() {
 				x.closeTimer.Refresh()

@@ -27,7 +27,6 @@ func Binary(data []byte) Message { return Message{Data: data, Binary: true} }
 type Conn struct {
 	socket  *nodenet.Socket
 	group   *group
-	scope   nodeish.Scope
 	decoder *decoder // nil between messages
 	extras  *extras  // nil until needed
 
@@ -84,7 +83,7 @@ func (c *Conn) Socket() *nodenet.Socket { return c.socket }
 
 // tell runs a user's code.
 func (c *Conn) tell(call func()) {
-	if err := c.group.rt.Try(func() { c.scope.Run(call) }); err != nil {
+	if err := c.group.rt.Try(func() { c.socket.Scope().Run(call) }); err != nil {
 		c.failInternally(err)
 	}
 }

@@ -22,9 +22,9 @@ type group struct {
 	unvisited []*Conn // by the round that the timer has begun
 }
 
-// adopt takes over a socket whose handshake is done. The listeners will run in scope.
-func (g *group) adopt(socket *nodenet.Socket, scope nodeish.Scope, agreed agreement) *Conn {
-	c := &Conn{socket: socket, group: g, scope: scope, agreement: agreed, index: int32(len(g.conns))}
+// adopt takes over a socket whose handshake is done.
+func (g *group) adopt(socket *nodenet.Socket, agreed agreement) *Conn {
+	c := &Conn{socket: socket, group: g, agreement: agreed, index: int32(len(g.conns))}
 	g.conns = append(g.conns, c)
 	if g.idleTimer == nil && g.options.IdleTimeout > 0 {
 		g.rt.RootScope().Run(func() {

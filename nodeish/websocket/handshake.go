@@ -28,7 +28,7 @@ const (
 
 // An agreement is what a handshake has settled.
 type agreement struct {
-	subprotocol int32 // an index in Options.Subprotocols, or -1
+	subprotocol int16 // an index in Options.Subprotocols, or -1
 	compress    bool
 }
 

@@ -54,7 +54,7 @@ func (s *Server) Upgrade(req *nodehttp.Request, socket *nodenet.Socket, header n
 		return nil, refuse(socket, &HandshakeError{Status: http.StatusInternalServerError, Reason: err.Error()})
 	}
 	socket.Write(head)
-	return s.group.adopt(socket, socket.Scope(), agreed), nil
+	return s.group.adopt(socket, agreed), nil
 }
 
 // Conns yields the connections that are open, in no order. The loop may close them, or await.
@@ -118,7 +118,7 @@ func (s *Server) negotiate(request nodehttp.Header) (agreed agreement, fields no
 	fields = upgradeFields()
 	fields.Add(acceptField, acceptValue(request.Get(keyField)))
 	offered := split(joined(request, protocolField), ',')
-	agreed.subprotocol = int32(slices.IndexFunc(options.Subprotocols, func(name string) bool { return slices.Contains(offered, name) }))
+	agreed.subprotocol = int16(slices.IndexFunc(options.Subprotocols, func(name string) bool { return slices.Contains(offered, name) }))
 	if agreed.subprotocol >= 0 {
 		fields.Add(protocolField, options.Subprotocols[agreed.subprotocol])
 	}
