@@ -15,34 +15,34 @@ import (
 
 func TestMain(m *testing.M) { uvtest.Main(m, main) }
 
-type visitor struct {
+type guest struct {
 	t     *testing.T
 	conn  *net.TCPConn
 	lines *bufio.Reader
 }
 
-func arrive(t *testing.T, server uvtest.Server) visitor {
+func arrive(t *testing.T, server uvtest.Server) guest {
 	conn := uvtest.Must(net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(server.Addr)))
 	t.Cleanup(func() { _ = conn.Close() })
-	v := visitor{t, conn, bufio.NewReader(conn)}
+	v := guest{t, conn, bufio.NewReader(conn)}
 	v.hears("* what is your name?")
 	return v
 }
 
-func join(t *testing.T, server uvtest.Server, name string) visitor {
+func join(t *testing.T, server uvtest.Server, name string) guest {
 	v := arrive(t, server)
 	v.says(name + "\n")
 	v.hears("* " + name + " has joined")
 	return v
 }
 
-func (v visitor) says(text string) { uvtest.Must(io.WriteString(v.conn, text)) }
+func (v guest) says(text string) { uvtest.Must(io.WriteString(v.conn, text)) }
 
-func (v visitor) next() string {
+func (v guest) next() string {
 	return strings.TrimSuffix(uvtest.Must(v.lines.ReadString('\n')), "\n")
 }
 
-func (v visitor) hears(lines ...string) {
+func (v guest) hears(lines ...string) {
 	v.t.Helper()
 	for _, line := range lines {
 		require.Equal(v.t, line, v.next())
