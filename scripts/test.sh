@@ -14,7 +14,10 @@ run_tests() {
 	prepare_to_run
 	if [[ $full ]]; then
 		export UVGO_FULL=1
-		[[ $target != "$host" ]] || need_peers
+		if [[ $target == "$host" ]]; then
+			need_peers
+			need chromium:chromium
+		fi
 	fi
 	# go test splits -exec as it splits cgo flags.
 	local word exec_flag=''

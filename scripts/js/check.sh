@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs ESLint on gojaloop's JavaScript and its tests, and tsc on the source and on examples/embed.
+# Runs ESLint on gojaloop's JavaScript and its tests, and tsc on the source and on the examples.
 #
 # Usage: scripts/js/check.sh [FOLDER...]    built-in modules, such as fs; the default is everything
 set -eo pipefail
@@ -17,7 +17,9 @@ export NODE_PATH
 builtins=nodeish/gojaloop/internal/node
 # These run on Node itself.
 scripts=(bench/peers/node/{start,gzip,compute,proxy,express}.js)
-linted=(nodeish/gojaloop scripts/js "${scripts[@]}") typed=("$builtins"/*/*.js)
+# These run in a browser.
+pages=(examples/chat/page/*.js)
+linted=(nodeish/gojaloop scripts/js interop/websocket "${pages[@]}" "${scripts[@]}") typed=("$builtins"/*/*.js)
 if (($#)); then
 	linted=("${@/#/$builtins/}") typed=()
 	for folder; do typed+=("$builtins/$folder"/*.js); done
@@ -28,9 +30,10 @@ status=0
 tsc=("$NODE_PATH/.bin/tsc" --allowJs --checkJs --strict --noEmit --skipDefaultLibCheck --target es2024 --lib esnext --module node16)
 "${tsc[@]}" "$builtins/globals.d.ts" "${typed[@]}" || status=1
 (($#)) || "${tsc[@]}" --skipLibCheck --typeRoots "$NODE_PATH/@types" --types node "${scripts[@]}" || status=1
+(($#)) || "${tsc[@]}" --lib esnext,dom "${pages[@]}" || status=1
 (($#)) || "$NODE_PATH/.bin/tsc" --strict --noEmit --skipLibCheck --target es2024 --module node16 \
 	--typeRoots "$NODE_PATH/@types" --types node examples/embed/app/*.ts || status=1
-if grep -nE '@ts-(ignore|nocheck|expect-error)|@(type|param|returns|typedef|property) \{[^}]*\bany\b' "${typed[@]}"; then
+if grep -nE '@ts-(ignore|nocheck|expect-error)|@(type|param|returns|typedef|property) \{[^}]*\bany\b' "${typed[@]}" "${pages[@]}"; then
 	say "these lines turn the type check off" && status=1
 fi
 exit "$status"

@@ -3,13 +3,14 @@ const js = require('@eslint/js');
 const globals = require('globals');
 
 const builtins = 'nodeish/gojaloop/internal/node';
+const pages = ['examples/chat/page/*.js'];
 
 module.exports = [
   // Recorded scripts, and files that are broken on purpose for the loader's tests.
   { ignores: ['nodeish/gojaloop/testdata/scripts/', '**/testdata/fixtures/'] },
   js.configs.recommended,
   {
-    languageOptions: { ecmaVersion: 'latest', globals: globals.node },
+    languageOptions: { ecmaVersion: 'latest' },
     rules: {
       eqeqeq: 'error',
       'no-var': 'error',
@@ -19,6 +20,8 @@ module.exports = [
     },
   },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { ignores: pages, languageOptions: { globals: globals.node } },
+  { files: pages, languageOptions: { sourceType: 'module', globals: globals.browser } },
   {
     // goja runs these files as they stand.
     files: [`${builtins}/*/*.js`],
