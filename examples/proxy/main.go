@@ -1,5 +1,6 @@
 // Proxy is a load-balancing reverse proxy. It streams bodies both ways, drops
 // hop-by-hop fields, takes its backends in turn and skips those that are dead.
+// It forwards interim responses, and upgrades such as WebSocket.
 // SIGINT and SIGTERM stop it gracefully. With workers, SIGHUP replaces them one by one.
 //
 //	proxy [-addr HOST:PORT] [-workers N] [-send-timeout DURATION] -backend HOST:PORT [-backend HOST:PORT]...
@@ -42,6 +43,8 @@ func main() {
 		options.Net.ConnectTimeout, options.Net.Timeout = connectTimeout, silenceTimeout
 		p := &proxy{rt: rt, client: nodehttp.NewClient(rt, options), backends: backends}
 		server := nodehttp.NewServer(rt, nodehttp.ServerOptions{SendTimeout: *sendTimeout}, p.serve)
+		server.OnCheckContinue(p.serve) // the backend decides whether it wants the body
+		server.OnUpgrade(p.upgrade)
 		server.OnError(func(err error) { log.Print(err) })
 		server.Listen(*addr).OnSettled(func(_ nodeish.Void, err error) {
 			if err != nil {

@@ -113,7 +113,7 @@ func TestDropsHopByHopFields(t *testing.T) {
 	request := uvtest.Must(http.NewRequest(http.MethodGet, url+"/a%2Fb?c", nil))
 	request.Host = "site"
 	request.Header = http.Header{
-		"Connection": {"secret, upgrade"}, "Secret": {"1"}, "Upgrade": {"x"}, "Te": {"trailers"}, "Proxy-Authorization": {"x"},
+		"Connection": {"secret"}, "Secret": {"1"}, "Upgrade": {"x"}, "Te": {"trailers"}, "Proxy-Authorization": {"x"},
 		"User-Agent": {"u"}, "Accept-Encoding": {"e"}, "X-Forwarded-For": {"earlier"},
 	}
 	response, err := http.DefaultClient.Do(request)

@@ -58,20 +58,30 @@ func (p *proxy) candidates() []*backend {
 type forward struct {
 	*proxy
 	req      *nodehttp.Request
-	res      *nodehttp.Response
+	res      *nodehttp.Response // nil while an upgrade is undecided
 	header   nodehttp.Header
 	left     []*backend // the first is being tried
 	upstream *nodehttp.ClientRequest
 	timedOut bool
 }
 
-func (p *proxy) serve(req *nodehttp.Request, res *nodehttp.Response) {
+func (p *proxy) serve(req *nodehttp.Request, res *nodehttp.Response) { p.newForward(req, res).open() }
+
+func (p *proxy) newForward(req *nodehttp.Request, res *nodehttp.Response) *forward {
 	header := req.Header().EndToEnd()
-	header.Del("Expect") // the server has answered it
+	if req.ContentLength() == 0 {
+		header.Del("Expect")
+	}
 	peer := req.Socket().RemoteAddr().Addr().Unmap().String()
 	header.Set("X-Forwarded-For", strings.Join(append(header.Values("X-Forwarded-For"), peer), ", "))
-	f := &forward{proxy: p, req: req, res: res, header: header, left: p.candidates()}
-	f.open()
+	return &forward{proxy: p, req: req, res: res, header: header, left: p.candidates()}
+}
+
+func (f *forward) clientLeft() bool {
+	if f.res == nil {
+		return f.req.Socket().Destroyed()
+	}
+	return f.res.Aborted()
 }
 
 func (f *forward) open() {
@@ -85,10 +95,15 @@ func (f *forward) send(upstream *nodehttp.ClientRequest, err error) {
 		return
 	}
 	f.upstream = upstream
-	if f.res.Aborted() {
+	switch {
+	case f.clientLeft():
 		upstream.Abort(nil)
+	case f.res == nil:
+		f.req.Socket().OnClose(func() { upstream.Abort(nil) })
+	default:
+		f.res.OnAbort(upstream.Abort)
+		upstream.OnInformation(f.inform)
 	}
-	f.res.OnAbort(upstream.Abort)
 	if f.req.ContentLength() == 0 {
 		_ = upstream.Send(nil) // the response tells of a failure
 	} else {
@@ -97,7 +112,18 @@ func (f *forward) send(upstream *nodehttp.ClientRequest, err error) {
 	upstream.Response().OnSettled(f.answered)
 }
 
+// inform passes an interim response on, unless they are piling up for a client that does not read.
+func (f *forward) inform(interim *nodehttp.ClientResponse) {
+	if !f.req.Socket().NeedsDrain() {
+		_ = f.res.WriteInformation(interim.Status, interim.Header().EndToEnd()) // the final response tells of a failure
+	}
+}
+
 func (f *forward) answered(answer *nodehttp.ClientResponse, err error) {
+	if err == nil && f.res == nil {
+		f.answeredUpgrade(answer)
+		return
+	}
 	if err == nil {
 		err = f.relay(answer)
 	}
@@ -141,7 +167,7 @@ func (f *forward) relayed(answer *nodehttp.ClientResponse) {
 
 // failed rests the backend, and tries the next or tells the client.
 func (f *forward) failed(err error, mayRetry bool) {
-	if f.res.Aborted() { // the client has left, which is not the backend's fault
+	if f.clientLeft() { // the client has left, which is not the backend's fault
 		return
 	}
 	if errors.Is(err, uv.EMFILE) || errors.Is(err, uv.ENFILE) { // nor is this
@@ -168,6 +194,10 @@ func (f *forward) failed(err error, mayRetry bool) {
 }
 
 func (f *forward) refuse(status int) {
+	if f.res == nil {
+		f.decline(func() { f.refuse(status) })
+		return
+	}
 	// These fail only for a client that has gone.
 	_ = f.res.SetStatus(status)
 	_ = f.res.SendString(http.StatusText(status) + "\n")
