@@ -47,7 +47,7 @@ type Writer struct {
 	start  time.Time
 	last   time.Duration
 	lastID uint64
-	open   int // slices
+	open   []Event // the end of each open slice, outermost first
 	lead   string
 }
 
@@ -67,14 +67,16 @@ func (w *Writer) Now() time.Duration {
 
 // Begin opens a slice inside the open ones.
 func (w *Writer) Begin(category, name string, args Args) {
-	w.open++
+	w.open = append(w.open, Event{Type: End, Category: category, Name: name})
 	w.write(w.Now(), Event{Type: Begin, Category: category, Name: name, Args: args})
 }
 
-// End closes the innermost slice.
+// End closes the innermost slice. It repeats the slice's name and category, which the
+// format leaves optional, because Chrome's DevTools cannot load a trace without them.
 func (w *Writer) End() {
-	w.open--
-	w.write(w.Now(), Event{Type: End})
+	last := len(w.open) - 1
+	w.write(w.Now(), w.open[last])
+	w.open = w.open[:last]
 }
 
 // Arrow draws an arrow from the slice that was innermost at the given time to the one
@@ -103,7 +105,7 @@ func (w *Writer) BeginAsync(category, name string, args Args) (end func()) {
 
 // Close ends the open slices and the array, and flushes.
 func (w *Writer) Close() error {
-	for w.open > 0 {
+	for len(w.open) > 0 {
 		w.End()
 	}
 	_, _ = w.out.WriteString("\n]\n") // Flush returns any error
