@@ -18,9 +18,10 @@ var ErrDeadlock = errors.New("nodeish: Call: deadlock: that runtime is waiting i
 // from f goes to the caller alone. If ctx ends first, Call returns its cause; if
 // the runtime does, [ErrClosed].
 //
-// On another runtime's loop, Call blocks that loop, so put it in a function of [Go].
-// Of loops that would wait for each other so, the last gets [ErrDeadlock]. A circle
-// that passes through another goroutine cannot be seen, and lasts until a context ends.
+// On another runtime's loop, Call blocks that loop, so put it inside a function given to
+// [Go]. If several loops would block on each other in a circle, the last of those Calls
+// gets [ErrDeadlock]. A circle that passes through another goroutine cannot be detected,
+// and lasts until a context ends.
 func Call[T any](ctx context.Context, rt *Runtime, f func() (T, error)) (T, error) {
 	var zero T
 	switch {
@@ -45,7 +46,7 @@ func Call[T any](ctx context.Context, rt *Runtime, f func() (T, error)) (T, erro
 		if panicked := rt.Try(func() { r.Value, r.Err = f() }); panicked != nil {
 			r.Err = panicked
 		}
-		endWait() // now, since this loop may call back before the caller has woken
+		endWait() // at once: this loop may Call the caller's before that has woken
 		answer <- r
 		return nil
 	}

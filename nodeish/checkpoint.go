@@ -19,8 +19,9 @@ func (rt *Runtime) QueueMicrotask(f func()) {
 	}
 }
 
-// An Engine is an interpreter with promises of its own, such as a JavaScript
-// engine. Its methods are called on the loop, where it may switch coroutines.
+// An Engine is an interpreter with promises of its own, such as a JavaScript engine. Its
+// methods are called on the loop, at a point where they may start and resume coroutines
+// of iter.Pull.
 type Engine interface {
 	// RunJobs runs the engine's promise jobs until none is left. Each
 	// checkpoint calls it whenever the runtime's microtasks have run out. A
@@ -50,7 +51,8 @@ func (rt *Runtime) SetEngine(e Engine) {
 	}
 }
 
-// needsCheckpoint spares a hot path the call of a checkpoint with nothing to do.
+// needsCheckpoint reports whether a checkpoint has anything to do. It is small enough to
+// be inlined, which saves hot paths a call.
 func (rt *Runtime) needsCheckpoint() bool {
 	return !rt.ticks.empty() || !rt.microtasks.empty() || rt.engine != nil || rt.rejections.waiting()
 }
@@ -105,7 +107,7 @@ func (rt *Runtime) drain(q *taskQueue) (p *loopcore.Panic) {
 		q.compact()
 		t := q.pop()
 		rt.core.Current = t.scope
-		if f, ok := t.job.(funcJob); ok { // spares the commonest job a call
+		if f, ok := t.job.(funcJob); ok { // saves an indirect call for the commonest job
 			f()
 		} else {
 			t.job.run()

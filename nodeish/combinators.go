@@ -51,8 +51,8 @@ func Any[T any](rt *Runtime, promises ...*Promise[T]) *Promise[T] {
 	return result
 }
 
-// combine calls each as the promises settle, and last after all of them. A nil
-// or foreign promise rejects result instead.
+// combine calls each as the promises settle, and last after all of them. If a promise is
+// nil or belongs to another runtime, it rejects result instead.
 func combine[T, U any](result *Promise[U], promises []*Promise[T], each func(int, T, error), last func()) {
 	if !result.rt.core.Owned() {
 		return

@@ -9,7 +9,7 @@ const mostIdleCoroutines = 128
 // which run on the thread that resumes them.
 type coroutines struct {
 	current *coroutine
-	newest  *coroutine // of the list of those with a function in progress
+	newest  *coroutine // the head of the list of those with a function in progress
 	idle    []*coroutine
 	exited  []*coroutine // paused at the very end of runtime.Goexit
 	// depth is the number of calls from C under which all of them are made and
@@ -31,7 +31,9 @@ type coroutine struct {
 	awaitsAt    string // set when debugging
 }
 
-// atBaseDepth reports whether coroutines can be made and switched here.
+// atBaseDepth reports whether the caller is at coroutines.depth, the only place where
+// coroutines can be made and switched. It is not in a callback that a C library or
+// another loop has nested inside one of ours.
 func (rt *Runtime) atBaseDepth() bool { return rt.core.Depth() == rt.coroutines.depth }
 
 func (rt *Runtime) checkDepth(call string) {
@@ -85,8 +87,9 @@ func (co *coroutine) serve(yield func(Void) bool) {
 		if co.body == nil {
 			return
 		}
-		// Bodies recover their panics, so this is Goexit. It would spread to the
-		// resumer and tear through libuv's frames, so it waits until they are gone.
+		// Bodies recover their panics, so this is runtime.Goexit. iter.Pull would pass
+		// it on to the goroutine that resumed this one, which would unwind through
+		// libuv. So it is paused here until libuv's frames have left the stack.
 		co.unlink()
 		cs.exited = append(cs.exited, co)
 		rt.halted, rt.ending.silenced = true, true
@@ -123,8 +126,9 @@ func (co *coroutine) suspend() {
 	co.rt.core.Current = scope
 }
 
-// finishCoroutines lets every suspended function return, the newest first, and
-// ends whatever else must end at the depth of a callback.
+// finishCoroutines resumes every suspended function, the newest first, so that it can
+// return. It then ends the idle coroutines and the engine, which must likewise happen at
+// the depth of a callback.
 func (rt *Runtime) finishCoroutines() {
 	cs := &rt.coroutines
 	rt.halted, rt.ending.silenced, cs.closing = true, true, true
@@ -143,8 +147,8 @@ func (rt *Runtime) finishCoroutines() {
 	}
 }
 
-// resumeGoexit lets the paused calls of Goexit go on. Each spreads to the calling
-// goroutine, which therefore never returns if there is one.
+// resumeGoexit lets the paused calls of Goexit go on. iter.Pull passes each on to the
+// calling goroutine, so if there is any, resumeGoexit does not return.
 func (cs *coroutines) resumeGoexit() {
 	for _, co := range cs.exited {
 		defer co.next()

@@ -7,10 +7,10 @@
 // is followed by a checkpoint, which runs all ticks, then all microtasks, repeats
 // that until both queues are empty, and then reports unhandled rejections.
 //
-// A [Promise] takes as many microtasks as JavaScript's does. [Async] runs a
-// function that may call [Promise.Await]. A panic is JavaScript's throw: it
-// rejects the promise of a handler or async function, and elsewhere goes to
-// [Runtime.OnUncaught]. A nil function makes the call that was given it panic.
+// A [Promise] takes as many microtasks to settle as JavaScript's does. [Async] runs a
+// function that may call [Promise.Await]. A panic is JavaScript's throw: it rejects the
+// promise of a handler or async function, and elsewhere goes to [Runtime.OnUncaught].
+// Passing a nil function to a call makes that call panic.
 //
 // # Goroutines
 //
@@ -20,10 +20,11 @@
 // [Runtime.IsCurrent], [Runtime.RootScope] and [Runtime.Stats].
 // [Go] moves blocking code off the loop.
 //
-// Callbacks are entered from C, and Go ties a coroutine to its thread's lock
-// count. So an iterator from [iter.Pull] cannot cross into or out of the
-// runtime's callbacks, and [runtime.LockOSThread] must be undone before a
-// callback returns, calls Async or awaits. Breaking either rule is fatal.
+// Go can resume a coroutine only with its thread locked as many times as when the
+// coroutine was made, and each callback from C adds a lock. So an iterator from
+// [iter.Pull] that is made outside the runtime's callbacks cannot be used inside them,
+// or the reverse. Likewise [runtime.LockOSThread] must be undone before a callback
+// returns, calls Async or awaits. Breaking either rule is a fatal error.
 //
 // # Contexts
 //

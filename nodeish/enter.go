@@ -4,14 +4,16 @@ package nodeish
 // calls back, put it around all that uses the runtime or runs a user's code. A panic in f is
 // an uncaught error, and does not unwind through C. The zero Scope means the root scope.
 //
-// When the loop made the library's callback, the checkpoint follows f, before Enter
-// returns. Enter returns [ErrClosed], and does not call f, if the runtime is ending, so
-// keep outside it what must always happen, such as noting that C has freed something.
+// If the loop called the library, the ticks and microtasks that f queues run before
+// Enter returns. If the runtime is ending, Enter returns [ErrClosed] and does not call
+// f. So keep outside it what must always happen, such as noting that C has freed
+// something.
 //
-// When the library calls back from inside a call that Go made, f is a part of the callback
-// in progress, and the zero Scope keeps that one's scope. The checkpoint waits for it, f
-// cannot await, and an async function that f starts begins as a microtask. This works
-// until the runtime is closed, so a library can be shut down from [Runtime.OnExit].
+// If Go code called the library and it calls back at once, f is a part of the callback
+// in progress, and the zero Scope keeps that one's scope. Ticks and microtasks wait
+// until that callback has returned, f cannot await, and an async function that f starts
+// begins as a microtask. This works until the runtime is closed, so a library can be
+// shut down from [Runtime.OnExit].
 func (rt *Runtime) Enter(scope Scope, f func()) error {
 	switch {
 	case !rt.accepts("Enter", f == nil):

@@ -13,8 +13,9 @@ import (
 // matches [uv.ErrClosed].
 var ErrClosed error = closedError{}
 
-// A nilFunctionError names the call that was given a nil function. Making one takes no
-// call, so the checks that panic with it can be inlined.
+// A nilFunctionError names the call that was given a nil function. It is a plain
+// conversion and not a call of misuse, so that the checks that panic with it can be
+// inlined.
 type nilFunctionError string
 
 func (call nilFunctionError) Error() string {

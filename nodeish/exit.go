@@ -10,21 +10,22 @@ const (
 	codeListenerFailed = 7
 )
 
-// ending is how a runtime ends, and who wants to know.
+// ending holds the state of a runtime's end, and the listeners for it.
 type ending struct {
 	monitors, uncaught Event[error]
 	beforeExit, exit   Event[int]
 
 	code    int
 	codeSet bool
-	natural bool // the loop ran dry
+	natural bool // it ended because nothing kept the loop alive
 	exiting bool // exit listeners have begun
 	// silenced means that no further exit listener may run.
 	silenced  bool
 	reporting bool // uncaught-error listeners are running
 	fatal     error
 	cancelled error
-	// lateErrors are failures for which no listener could be asked any more.
+	// lateErrors are uncaught errors that came after the runtime had stopped, too late
+	// for any listener. Run returns them.
 	lateErrors []error
 }
 
@@ -52,15 +53,15 @@ func (rt *Runtime) OnUncaughtMonitor(f func(err error)) (remove func()) {
 	return rt.ending.monitors.On(rt, f)
 }
 
-// OnBeforeExit calls f with the exit code each time the loop runs dry
+// OnBeforeExit calls f with the exit code each time that nothing keeps the loop alive
 // ('beforeExit'). If f leaves work that keeps the loop alive, the loop goes on.
 func (rt *Runtime) OnBeforeExit(f func(code int)) (remove func()) {
 	return rt.ending.beforeExit.On(rt, f)
 }
 
-// OnExit calls f with the exit code when the runtime ends ('exit'). f may still
-// change the code. Nothing that it schedules runs, except microtasks if the loop
-// ran dry.
+// OnExit calls f with the exit code when the runtime ends ('exit'). f may still change
+// the code. Nothing that it schedules runs, except microtasks if the runtime is ending
+// because nothing kept it alive.
 func (rt *Runtime) OnExit(f func(code int)) (remove func()) {
 	return rt.ending.exit.On(rt, f)
 }
@@ -127,7 +128,7 @@ func (rt *Runtime) report(err error) {
 		rt.failListener(joinErrors((*PanicError)(p), err))
 	case rt.halted:
 	case heard:
-		rt.SetImmediate(func() {}) // gives what the panic left behind another turn
+		rt.SetImmediate(func() {}) // one more turn runs the ticks that the panic left queued
 	default:
 		if !e.exiting || !e.codeSet {
 			e.code = codeUncaught
@@ -142,8 +143,9 @@ func (rt *Runtime) failListener(err error) {
 	e.code, e.fatal = codeListenerFailed, joinErrors(e.fatal, err)
 }
 
-// Try calls f at once, and returns its panic as a [*PanicError], or else nil. A
-// module puts it around a user's function that must not unwind the module's own.
+// Try calls f at once, and returns its panic as a [*PanicError], or else nil. A module
+// puts it around a user's function whose panic must not unwind through the module's own
+// code.
 func (rt *Runtime) Try(f func()) error {
 	rt.accepts("Try", f == nil)
 	if p := loopcore.Protect(f); p != nil {

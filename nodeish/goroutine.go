@@ -31,9 +31,9 @@ func (rt *Runtime) Hold() (release func()) { return rt.loop.Hold() }
 // Any goroutine may call it.
 func (rt *Runtime) Done() <-chan struct{} { return rt.done }
 
-// Go runs f, which may block, on a new goroutine, and returns a promise for its
-// result. A panic in f rejects the promise. f must not use the runtime, except as
-// any goroutine may.
+// Go runs f, which may block, on a new goroutine, and returns a promise for its result.
+// A panic in f rejects the promise. Of the runtime, f may use only what any goroutine
+// may, such as [Runtime.Post].
 //
 // f's context ends with the current one or with the runtime. The promise then
 // rejects at once, but the loop stays alive until f returns.

@@ -21,8 +21,8 @@ type immediateQueue struct {
 	ring[immediateSlot]
 	batchEnd   uint64
 	referenced int
-	// withdrawn means that one was cleared or unreferenced in this turn, which
-	// may therefore have waited after all.
+	// withdrawn means that an immediate was cleared or unreferenced in this turn. The
+	// poll may then have blocked although the turn began with one waiting.
 	withdrawn bool
 }
 
@@ -117,8 +117,9 @@ func (rt *Runtime) runImmediates() {
 	rt.checkpoint()
 }
 
-// runBatch is where every immediate runs. It stops at the first panic, be it an
-// immediate's, which it returns, or one in a checkpoint between two.
+// runBatch is where every immediate runs. It stops at the first panic. If that came from
+// an immediate it is returned, and if it came from a checkpoint between two it has been
+// reported already.
 func (rt *Runtime) runBatch() (completed bool, p *loopcore.Panic) {
 	defer func() { p = loopcore.Recovered(recover()) }()
 	for q := &rt.immediates; q.batchRemains() && !rt.stopped(); {

@@ -10,9 +10,9 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/tracefile"
 )
 
-// WithTrace writes the run to w as Chrome trace-event JSON, which Perfetto opens:
-// the phases, each callback with its queue and an arrow from where it was
-// scheduled, and the requests in flight. It implies [WithDebug].
+// WithTrace writes the run to w as Chrome trace-event JSON. The trace has the phases,
+// each callback with its queue and an arrow from where it was scheduled, and the
+// requests in flight. It implies [WithDebug].
 //
 // w is written on the loop, through a buffer that is flushed before Run returns.
 // If a write fails the program goes on, and Run returns the error.
@@ -63,7 +63,7 @@ type observer struct {
 
 	phase    phase
 	depth    int               // of callbacks in progress
-	source   loopcore.Resource // of the event in hand
+	source   loopcore.Resource // the handle or request whose event is being handled
 	requests map[cbridge.ID]func()
 	activity runconfig.Activity
 }
@@ -87,7 +87,7 @@ func (rt *Runtime) observe(config runconfig.Config) {
 	}
 }
 
-// finish may be called twice.
+// finish stops the watchdog and ends the trace. It may be called twice.
 func (o *observer) finish() error {
 	if o == nil {
 		return nil
@@ -100,7 +100,7 @@ func (o *observer) finish() error {
 	if trace == nil {
 		return nil
 	}
-	for _, end := range o.requests { // given up on
+	for _, end := range o.requests { // requests that never completed
 		end()
 	}
 	o.trace, o.requests = nil, nil
@@ -118,7 +118,7 @@ func (rt *Runtime) capture() *loopcore.Scope {
 	return rt.core.Current
 }
 
-// stamp returns the current scope with the present as its origin.
+// stamp returns a copy of the current scope that records the present line and time.
 func (o *observer) stamp() *loopcore.Scope {
 	if o.core.Current == nil {
 		return nil
@@ -141,7 +141,8 @@ func (rt *Runtime) observedTask(q queue, j job) task {
 	return task{j, o.stamp()}
 }
 
-// A tracedJob spares the queues a test for tracing at each job.
+// A tracedJob wraps a job to put it in the trace, so that the queues need not test for
+// tracing at each job.
 type tracedJob struct {
 	observer *observer
 	queue    queue
@@ -173,7 +174,8 @@ func (o *observer) tracePhase(p phase) {
 	}
 }
 
-// begin precedes a callback, other than a tick or microtask, whose scope is current.
+// begin is called before each callback other than a tick or microtask, once that
+// callback's scope is current.
 func (o *observer) begin(q queue) {
 	if o != nil {
 		o.beginCallback(q, string(q), "")
@@ -215,7 +217,7 @@ func (o *observer) beginSlice(q queue, name, subject string) {
 	}
 }
 
-// end follows a callback, and precedes its checkpoint.
+// end is called after a callback, and before its checkpoint.
 func (o *observer) end() {
 	if o != nil {
 		o.endSlice()
@@ -229,7 +231,8 @@ func (o *observer) endSlice() {
 	}
 }
 
-// rest follows a checkpoint after which libuv may wait.
+// rest tells the watchdog that a callback and its checkpoint are over, and that libuv
+// may now wait.
 func (o *observer) rest() {
 	if o != nil && o.watchdog != nil {
 		o.watchdog.rest()
@@ -268,7 +271,8 @@ func (o *observer) Completed(id cbridge.ID) {
 	}
 }
 
-// callback is guard for main and for the listeners of the runtime's end.
+// callback runs the main function, or the beforeExit or exit listeners, and shows them
+// to the observer. A panic is an uncaught error.
 func (rt *Runtime) callback(p phase, q queue, f func()) (returned bool) {
 	rt.observer.enterPhase(p)
 	rt.observer.begin(q)

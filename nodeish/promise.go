@@ -22,8 +22,8 @@ type promiseState struct {
 	handled bool
 }
 
-// promiseRest holds the runtime and what most promises do without. Those share one
-// that stays empty, because a promise's cost is mostly its size.
+// promiseRest holds the runtime, and the fields that most promises never need. Those
+// promises share one empty promiseRest, because a promise's cost is mostly its size.
 type promiseRest struct {
 	rt        *Runtime
 	err       error
@@ -86,7 +86,8 @@ func (s *promiseState) init(rt *Runtime) {
 	}
 }
 
-// ownRest is the only way to write to the rest.
+// ownRest returns a promiseRest that belongs to this promise alone. Every write to those
+// fields must go through it.
 func (s *promiseState) ownRest() *promiseRest {
 	if s.promiseRest == &s.rt.emptyRest {
 		s.promiseRest = &promiseRest{rt: s.rt}
@@ -97,7 +98,8 @@ func (s *promiseState) ownRest() *promiseRest {
 // reason is nil unless the promise is rejected.
 func (s *promiseState) reason() error { return s.err }
 
-// runtime opens every call on a promise.
+// runtime returns p's runtime, and panics for a nil or zero promise. Every method calls
+// it first.
 func (p *Promise[T]) runtime() *Runtime {
 	if p == nil || p.promiseRest == nil {
 		panic(errNilPromise)

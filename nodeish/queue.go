@@ -6,8 +6,8 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/loopcore"
 )
 
-// A job is the work of a tick or microtask. Promises and coroutines are jobs
-// themselves, which spares them a closure.
+// A job is the work of a tick or microtask. Promises and coroutines are jobs themselves,
+// so that queueing them allocates no closure.
 type job interface{ run() }
 
 type funcJob func()

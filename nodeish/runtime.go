@@ -51,9 +51,9 @@ type Option func(*settings)
 // settings keeps the internal package out of Option's declaration.
 type settings = runconfig.Config
 
-// WithDebug makes the runtime record the line that makes each promise, callback,
-// handle, request and hold, for [RejectionError] and [Runtime.ActiveResources].
-// Each then costs a walk of the stack, which makes ticks and promises much slower.
+// WithDebug makes the runtime record the line that makes each promise, callback, handle,
+// request and [Runtime.Hold], for [RejectionError] and [Runtime.ActiveResources]. Each
+// then costs a walk of the stack, which makes ticks and promises much slower.
 func WithDebug() Option { return func(c *runconfig.Config) { c.Debug = true } }
 
 // Run calls main on a new runtime, and runs the loop on the calling goroutine
@@ -92,7 +92,7 @@ func Run(ctx context.Context, main func(rt *Runtime), options ...Option) error {
 	defer rt.cancel(ErrClosed)
 	defer context.AfterFunc(rt.ctx, rt.interruptPoll)() // ctx ends first, and the loop asks rt.ctx
 	defer rt.meter.stop()
-	defer func() { _ = rt.observer.finish() }() // for Goexit, which leaves nobody to tell
+	defer func() { _ = rt.observer.finish() }() // after Goexit there is no caller to return the error to
 
 	if config.Supervisor != nil {
 		config.Supervisor.Starting((*inspector)(rt))
@@ -145,7 +145,8 @@ func newRuntime(ctx context.Context, config runconfig.Config) (*Runtime, error) 
 // stuckRequestGrace is how long a runtime that ends early waits for the pool.
 const stuckRequestGrace = time.Second
 
-// close finishes coroutines inside the trampoline, and the loop outside it.
+// close finishes the coroutines from inside a call from C, where they were made, and
+// then closes the loop from outside any.
 func (rt *Runtime) close() error {
 	rt.enter(rt.finishCoroutines)
 	rt.pacing.pacer.Close()
@@ -175,9 +176,9 @@ func (rt *Runtime) Loop() *uv.Loop { return rt.loop }
 // would. So a module begins each of its methods with it.
 func (rt *Runtime) Closed() bool { return rt == nil || !rt.core.Owned() }
 
-// IsCurrent reports whether the caller may use the runtime, since that is open and
-// the caller is on its loop. Any goroutine may call it, to choose between a direct
-// call and [Runtime.Post].
+// IsCurrent reports whether the caller may use the runtime: it is open, and the caller
+// is on its loop. Any goroutine may call it, to choose between a direct call and
+// [Runtime.Post].
 func (rt *Runtime) IsCurrent() bool { return rt.core.OnOwner() }
 
 // Now returns the present time on the clock that drives the timers.
@@ -203,8 +204,9 @@ func (rt *Runtime) haltIfCancelled() bool {
 	return true
 }
 
-// accepts opens every call that is given a function. It reports whether the
-// runtime is still open, and panics on a foreign goroutine or a nil function.
+// accepts is called first by every method that is given a function. It reports whether
+// the runtime is still open, and panics if the caller is not on the loop or the function
+// is nil.
 func (rt *Runtime) accepts(call string, functionIsNil bool) bool {
 	if functionIsNil {
 		panic(nilFunctionError(call))

@@ -7,9 +7,9 @@ import (
 )
 
 // A Scope is what a callback inherits from the code that scheduled it: the current
-// context and, for a trace, the place and time. A module keeps one with each
-// callback that it will make by itself. It takes one word, and costs no allocation
-// to keep or to restore. The zero Scope belongs to no runtime, and changes nothing.
+// context and, for a trace, the place and time. A module keeps one with each function
+// that it will call later by itself. It takes one word, and costs no allocation to keep
+// or to restore. The zero Scope belongs to no runtime, and changes nothing.
 type Scope struct{ scope *loopcore.Scope }
 
 // Scope returns the current scope.

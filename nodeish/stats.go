@@ -26,9 +26,9 @@ type Stats struct {
 	delays histogram
 }
 
-// Delay describes how long turns were busy, which is how long an event that
-// arrived as one began had to wait for the next. The main function counts as part
-// of the first turn. Each figure is rounded up, by at most an eighth or 1 µs.
+// Delay describes how long turns of the loop were busy. An event that arrives just as a
+// turn's work begins has to wait that long for the next turn. The main function counts
+// as part of the first turn. Each figure is rounded up, by at most an eighth or 1 µs.
 type Delay struct {
 	P50, P90, P99, Max time.Duration
 }

@@ -29,7 +29,7 @@ func (l *link[T, U, F]) take() (*Promise[T], F) {
 	return source, f
 }
 
-// rejectOnPanic must be deferred.
+// rejectOnPanic turns a panic into p's rejection. It must be deferred.
 func (p *Promise[T]) rejectOnPanic() {
 	if value := recover(); value != nil {
 		p.reject((*PanicError)(loopcore.Recovered(value)))

@@ -8,14 +8,14 @@ import (
 // A Timer is a timeout or an interval. Its methods do nothing on a nil or zero Timer.
 type Timer struct {
 	entry      *timerEntry
-	generation uint32 // the entry's, until the timer is cleared
-	referenced bool   // takes over from the entry's flag then
+	generation uint32 // equals the entry's generation until the timer is cleared
+	referenced bool   // what HasRef reports once the timer is cleared
 }
 
-// SetTimeout runs f once, when delay has passed (setTimeout). As in Node, the
-// fraction of a millisecond is dropped, and a delay below 1 ms or above 2³¹−1 ms
-// (24.8 days) becomes 1 ms. The clock counts whole milliseconds too, so f can run
-// up to one early. Timers of equal delay run in the order set.
+// SetTimeout runs f once, when delay has passed (setTimeout). As in Node, the fraction
+// of a millisecond is dropped, and a delay below 1 ms or above 2³¹−1 ms (24.8 days)
+// becomes 1 ms. The clock counts whole milliseconds too, so f can run up to 1 ms early.
+// Timers of equal delay run in the order set.
 func (rt *Runtime) SetTimeout(delay time.Duration, f func()) *Timer {
 	t := rt.setTimer("SetTimeout", delay, false, f)
 	return &t

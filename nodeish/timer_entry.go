@@ -49,7 +49,8 @@ func (t *timerEntry) clear() {
 			ls.dropIfEmpty(t.delay)
 		}
 	}
-	// A pass holds on to an entry across callbacks, and a generation must never recur.
+	// Keep the entry for reuse, unless timers are being run, since that code holds on to
+	// an entry across callbacks, or unless its generation would wrap around.
 	if !ls.inPass && t.generation != math.MaxUint32 && ls.spares < maxSpareTimers {
 		t.next, ls.spare = ls.spare, t
 		ls.spares++

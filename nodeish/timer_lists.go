@@ -20,8 +20,9 @@ func (rt *Runtime) readClock() millis {
 	return rt.timers.latestReading
 }
 
-// A timerList holds the timers of one delay, oldest first. Its expiry is set
-// when it is made or visited by a pass, and does not follow its head.
+// A timerList holds the timers of one delay, oldest first. Its expiry is set when the
+// list is made, and by each timers pass that visits it. As in Node, it does not change
+// when the first timer is removed.
 type timerList struct {
 	head, tail *timerEntry
 	delay      millis
@@ -35,10 +36,11 @@ type timerList struct {
 type timerLists struct {
 	byDuration map[millis]*timerList
 	byExpiry   listHeap
-	// dropped counts as gone but stays in both, so that setting and clearing one
-	// timer over and over neither allocates a list nor changes the map.
+	// dropped is an empty list that counts as gone, but is left in byDuration and
+	// byExpiry. That way setting and clearing one timer over and over neither allocates
+	// a list nor changes the map.
 	dropped       *timerList
-	recent        *timerList  // spares the map a look-up
+	recent        *timerList  // the last list found, which saves a look-up in the map
 	repeating     *timerEntry // an interval that is firing, and so in no list
 	spare         *timerEntry // cleared entries, linked by next
 	spares        int
@@ -109,7 +111,8 @@ func (ls *timerLists) earliest() *timerList {
 	return ls.byExpiry[0]
 }
 
-// runTimersIfDue runs a pass if the wake-up has come, and reports whether it did.
+// runTimersIfDue runs a timers pass, which fires every timer that is due, if the time
+// for one has come. It reports whether it did.
 func (rt *Runtime) runTimersIfDue() bool {
 	ls := &rt.timers
 	if rt.stopped() || !rt.timersAreDue() {

@@ -8,8 +8,9 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/runconfig"
 )
 
-// pacing is the state with which the runtime steers libuv. Timers passes stay
-// out of libuv's timers phase, whose place differs between its versions.
+// pacing is the state with which the runtime controls libuv's poll, through a
+// [cbridge.Pacer]. The runtime runs its timers itself and not in libuv's timers phase,
+// whose place in an iteration differs between libuv's versions.
 type pacing struct {
 	pacer  cbridge.Pacer
 	closed bool
@@ -26,7 +27,8 @@ type pacing struct {
 	nesting int
 }
 
-// runUntilDry runs the loop until beforeExit listeners leave it dead.
+// runUntilDry runs the loop until nothing keeps it alive, and the beforeExit listeners
+// add nothing that does.
 func (rt *Runtime) runUntilDry() {
 	for !rt.stopped() {
 		if rt.alive() {
@@ -90,8 +92,9 @@ func (rt *Runtime) alive() bool {
 	return rt.loop.Alive() || rt.postEndedWatches()
 }
 
-// pace tells C what the queues need from the next poll. A wake-up that has moved
-// since the turn began is armed by the next turn, so this one must not block.
+// pace tells the pacer what the queues need from the next poll. If a timer has been set
+// since the turn began that is due before the planned wake-up, this poll must not block,
+// because only the next turn sets the alarm for it.
 func (rt *Runtime) pace() {
 	p := &rt.pacing
 	if !p.closed {
@@ -109,7 +112,8 @@ func (rt *Runtime) planWakeUp() {
 	}
 	limit := time.Duration(-1)
 	if wakeUp != never {
-		// Another clock may leap before the news of a cancellation arrives.
+		// A virtual clock must not jump to the next timer while a goroutine is still
+		// bringing the news that a context has ended.
 		if !rt.onRealClock() && rt.postEndedWatches() {
 			return
 		}
@@ -136,7 +140,8 @@ func (rt *Runtime) interruptPoll() {
 	_ = rt.loop.Post(func() {}) // refused only if the loop is past polling
 }
 
-// enter runs f at the depth of libuv's callbacks, which coroutines require.
+// enter runs f through a call into C and back, so that it is at the same depth as
+// libuv's callbacks. Coroutines can be made and resumed only there.
 func (rt *Runtime) enter(f func()) {
 	rt.pacing.nesting++
 	rt.core.Current = rt.core.Root
@@ -147,14 +152,16 @@ func (rt *Runtime) enter(f func()) {
 	}
 }
 
-// leave precedes the return to libuv of work that the runtime began by itself.
+// leave is called at the end of work that the runtime began by itself, such as the
+// immediates, before control returns to libuv.
 func (rt *Runtime) leave() {
 	rt.core.Current = rt.core.Root
 	rt.observer.rest()
 	rt.pacing.nesting--
 }
 
-// hook is a Runtime as its loop sees it.
+// hook is a Runtime with the methods of [loopcore.Hook], which its loop calls around
+// each callback.
 type hook Runtime
 
 func (h *hook) Before() bool {

@@ -33,7 +33,8 @@ type watchdog struct {
 
 	mu      sync.Mutex
 	current *watchedCallback // nil at rest, and once reported
-	// goroutines holds how the stacks of the loop and its coroutines begin.
+	// goroutines holds the numbers of the loop's goroutine and its coroutines, as a
+	// stack dump prints them.
 	goroutines map[string]bool
 	storage    watchedCallback
 }
@@ -97,8 +98,9 @@ func (w *watchdog) rest() {
 	}
 }
 
-// bark takes the stack under the lock, which keeps the loop from moving on to
-// another callback, and logs without it.
+// bark is the timer's function, and logs the warning. It takes the stack while holding
+// the lock, which keeps the loop from moving on to another callback, and logs after
+// releasing it.
 func (w *watchdog) bark() {
 	w.mu.Lock()
 	if w.current == nil || time.Since(w.current.start) < w.limit {
