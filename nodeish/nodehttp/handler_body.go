@@ -9,6 +9,9 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
+// mostReadAhead is how much of a body may wait for its handler before reading stops.
+const mostReadAhead = 64 << 10
+
 // mostDiscarded is how much of a body that its handler has left unread is worth
 // receiving to keep the connection, as in net/http.
 const mostDiscarded = 256 << 10
@@ -98,7 +101,7 @@ func (f *bodyFeeder) Data(p []byte) {
 		if b.closed || b.call.returned || b.err != nil {
 			b.discarded += int64(len(p))
 			tooLong = b.discarded > mostDiscarded
-		} else if b.unread.Write(p); b.unread.Len() >= callBuffer {
+		} else if b.unread.Write(p); b.unread.Len() >= mostReadAhead {
 			b.paused = true
 			f.stream().Pause()
 		}

@@ -15,9 +15,6 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/http1"
 )
 
-// callBuffer bounds, in each direction, the bytes between a handler and the loop.
-const callBuffer = 64 << 10
-
 var (
 	errGoexit   = errors.New("nodehttp: the handler called runtime.Goexit")
 	errReturned = errors.New("nodehttp: the handler has returned")
@@ -38,7 +35,8 @@ type call struct {
 	// These belong to the loop.
 	exchange *exchange
 	extras   outgoingExtras // of the response, which thus finds its call
-	holding  *handlerHold
+	hold     *handlerHold
+	holds    bool // it has been added to hold
 	over     bool // the handler has returned, and the loop knows
 
 	slot int // in workers.running, under its lock

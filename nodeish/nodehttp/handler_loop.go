@@ -1,6 +1,7 @@
 package nodehttp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -25,7 +26,7 @@ func startCall(standIn *http.Server, req *Request, res *Response) {
 	case err != nil: // the client has left
 		return
 	}
-	c := &call{workers: workersOf(server.rt), exchange: x, arrived: *req, hasBody: req.length != 0}
+	c := &call{workers: workersOf(server.rt), exchange: x, hold: server.handlerHold(), arrived: *req, hasBody: req.length != 0}
 	c.changed.L = &c.mu
 	c.values = callValues{server.rt.Context(), standIn, server.peerOf(x.conn)}
 	c.ctx, c.cancel = context.WithCancel(&c.values)
@@ -82,6 +83,7 @@ func (c *call) interrupted(err error) {
 type news struct {
 	head              replyHead // has no status until it is released
 	interim, body     []byte
+	buffer            *bytes.Buffer // holds body
 	continued         bool
 	resumes, abandons bool // the request's body
 	hijacks, returns  bool
@@ -97,7 +99,7 @@ func (c *call) takeNews() (n news) {
 	if r := &c.reply; n.hijacks || n.returns || !c.exchange.conn.socket.NeedsDrain() {
 		n.interim, n.continued, r.interim = r.interim, r.continued, nil
 		if r.released {
-			n.head, n.body, r.unsent = r.replyHead, r.unsent, nil
+			n.head, n.buffer, r.unsent = r.replyHead, r.unsent, nil
 		}
 	}
 	if b, req := c.body, &c.exchange.req; b != nil {
@@ -115,6 +117,10 @@ func (c *call) catchUp() {
 		return
 	}
 	x, n := c.exchange, c.takeNews()
+	if n.buffer != nil {
+		n.body = n.buffer.Bytes()
+		defer bodyBuffers.Put(n.buffer)
+	}
 	if n.resumes {
 		x.req.body.stream.Resume()
 	}
@@ -127,13 +133,18 @@ func (c *call) catchUp() {
 		x.conn.cutOff()
 	default:
 		c.send(&n)
+		// This sends at once. Otherwise each socket of a batch would need a buffer until its tick.
+		x.conn.socket.Cork()
+		x.conn.socket.Uncork()
 	}
 	if !n.returns {
 		c.workers.yieldSoon()
 		return
 	}
 	c.over = true
-	c.holding.done()
+	if c.holds {
+		c.hold.remove()
+	}
 	if c.failure != nil && c.failure != http.ErrAbortHandler { //nolint:errorlint // run has compared it
 		x.conn.socket.Scope().Run(func() { x.conn.server.report(&x.req, c.failure) })
 	}
@@ -213,38 +224,4 @@ func (c *call) handOver() {
 		}
 		c.hijack.conn, c.hijack.unread = hijacked, unread
 	})
-}
-
-// A handlerHold keeps the loop alive while a server has handlers running.
-type handlerHold struct {
-	running int
-	release func()
-}
-
-// keepLoopAlive lasts until the handler has returned.
-func (c *call) keepLoopAlive() {
-	s := c.exchange.conn.server
-	if s.handlers == nil {
-		s.handlers = &handlerHold{}
-	}
-	if c.holding = s.handlers; c.holding.running == 0 {
-		c.holding.release = s.rt.Hold()
-	}
-	c.holding.running++
-}
-
-func (h *handlerHold) done() {
-	if h != nil {
-		if h.running--; h.running == 0 {
-			h.release()
-		}
-	}
-}
-
-// abandonHandlers lets the loop end without the handlers that are running.
-func (s *Server) abandonHandlers() {
-	if s.handlers != nil {
-		s.handlers.release()
-		s.handlers = nil
-	}
 }

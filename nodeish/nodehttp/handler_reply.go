@@ -1,9 +1,11 @@
 package nodehttp
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -16,8 +18,8 @@ const mostMeasured = 2 << 10
 // A reply is what an http.Handler has written, in the terms of a Response.
 type reply struct {
 	replyHead
-	interim []byte // 1xx responses that the loop has yet to take
-	unsent  []byte // likewise, of the body
+	interim []byte        // 1xx responses that the loop has yet to take
+	unsent  *bytes.Buffer // likewise, of the body; nil if there is none
 	written int64
 	trailer []http1.Field
 
@@ -27,6 +29,25 @@ type reply struct {
 	continued   bool // a 100 has been written
 	// released means that the head is final, and the loop may take it and the body.
 	released bool
+}
+
+// bodyBuffers carry bodies from the handlers to the loop, which puts them back.
+var bodyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (r *reply) buffer(p []byte) {
+	if r.unsent == nil {
+		r.unsent = bodyBuffers.Get().(*bytes.Buffer)
+		r.unsent.Reset()
+	}
+	r.unsent.Write(p)
+}
+
+// waiting returns how many bytes the loop has yet to take.
+func (r *reply) waiting() int {
+	if r.unsent == nil {
+		return len(r.interim)
+	}
+	return len(r.interim) + r.unsent.Len()
 }
 
 // A replyHead is fixed by WriteHeader, but for the Content-Type.
@@ -102,8 +123,8 @@ func (r *reply) release(h http.Header) {
 	if r.status == 0 {
 		r.begin(http.StatusOK, h)
 	}
-	if !r.released && r.sniffs && len(r.unsent) > 0 {
-		r.fields = appendHTTPField(r.fields, "Content-Type", []string{http.DetectContentType(r.unsent)})
+	if !r.released && r.sniffs && r.unsent != nil {
+		r.fields = appendHTTPField(r.fields, "Content-Type", []string{http.DetectContentType(r.unsent.Bytes())})
 	}
 	r.released = true
 }

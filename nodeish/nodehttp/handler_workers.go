@@ -78,8 +78,8 @@ func (w *workers) yield() {
 	runtime.Gosched()
 	w.catchUp()
 	for _, c := range w.started {
-		if !c.over {
-			c.keepLoopAlive()
+		if c.holds = !c.over; c.holds {
+			c.hold.add(w.rt)
 		}
 	}
 	clear(w.started)

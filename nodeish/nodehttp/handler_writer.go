@@ -12,10 +12,17 @@ import (
 	"unsafe"
 )
 
-// leastStreamed is how much of a body goes to the loop without a Flush.
-const leastStreamed = 4 << 10
+const (
+	// leastStreamed is how much of a body goes to the loop without a Flush.
+	leastStreamed = 4 << 10
+	// mostUnsent is how much makes a handler wait for the loop. Each wait may cost two
+	// switches between threads, so a smaller one makes long bodies dear.
+	mostUnsent = 128 << 10
+)
 
-var copyBuffers = sync.Pool{New: func() any { return new([callBuffer / 2]byte) }}
+type copyBuffer [32 << 10]byte
+
+var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
 
 // responseWriter is a call as its handler sees it. Unlike net/http's, all its methods
 // but Header are safe for concurrent use, and after the handler has returned.
@@ -74,9 +81,9 @@ func (w *responseWriter) Write(p []byte) (n int, err error) {
 	}
 	r.written += int64(len(p))
 	for err == nil && n < len(p) {
-		piece := p[n:min(len(p), n+callBuffer)]
-		r.unsent, n = append(r.unsent, piece...), n+len(piece)
-		if len(r.unsent) >= leastStreamed {
+		piece := p[n:min(len(p), n+max(mostUnsent-r.waiting(), leastStreamed))]
+		r.buffer(piece)
+		if n += len(piece); r.unsent.Len() >= leastStreamed {
 			err = c.flush()
 		}
 	}
@@ -95,7 +102,7 @@ func (c *call) flush() error {
 
 // awaitRoom waits while the client is behind. The caller holds the lock.
 func (c *call) awaitRoom() error {
-	for len(c.reply.unsent)+len(c.reply.interim) >= callBuffer {
+	for c.reply.waiting() >= mostUnsent {
 		if err := c.checkWriteDeadline(); err != nil {
 			return err
 		}
@@ -110,7 +117,7 @@ func (w *responseWriter) WriteString(s string) (int, error) {
 
 // ReadFrom is there because some wrappers of a ResponseWriter take it for granted.
 func (w *responseWriter) ReadFrom(source io.Reader) (int64, error) {
-	buffer := copyBuffers.Get().(*[callBuffer / 2]byte)
+	buffer := copyBuffers.Get().(*copyBuffer)
 	defer copyBuffers.Put(buffer)
 	return io.CopyBuffer(struct{ io.Writer }{w}, source, buffer[:])
 }
