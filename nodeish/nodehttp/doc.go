@@ -5,6 +5,9 @@
 // timeouts default to Node's. Everything here belongs to its runtime's loop, and
 // each On… method returns a function that removes the listener.
 //
+// [NewHTTPServer] and [FromHTTP] run handlers that were written for net/http, on
+// goroutines, and with those a server also speaks HTTP/2.
+//
 // No error quotes the value of a field, or the credentials in a URL.
 //
 // A peer can break a connection at any time, so as in Node the error that this
