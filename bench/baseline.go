@@ -14,7 +14,7 @@ import (
 const mostGrowth = 1.03
 
 // ours names the contenders that are built on uvgo, in the benchmarks that measure a cost.
-var ours = []string{"uv", "uvnet", "nodenet", "nodehttp", "nodeish", "uvgo"}
+var ours = []string{"uv", "uvnet", "nodenet", "nodehttp", "nodeish", "uvgo", "Async", "Await", "callbacks", "ServeMux", "websocket"}
 
 func besideBaseline(selected []benchmark, checkout string) (pairs []benchmark, err error) {
 	// build.sh runs the harness in bench/, where a relative path would mean another place.
@@ -42,6 +42,7 @@ func (b benchmark) beside(checkout string) []benchmark {
 		}
 		old := c
 		old.name += " before"
+		c.beside, old.beside = old.name, ""
 		old.prepare = func(h *harness) ([]string, error) {
 			there := *h
 			there.checkout = checkout

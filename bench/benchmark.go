@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -21,11 +22,14 @@ type benchmark struct {
 	metrics []metric
 	// sizes are given to measure in turn. If there are several, sizeName says
 	// what they count.
-	sizes      []int
-	sizeName   string
+	sizes    []int
+	sizeName string
+	// contenders begins with uvgo's, which is compared with each of the others.
 	contenders []contender
 	targets    []target
 	measure    measurer
+	// mostRounds, unless it is zero, caps the rounds of a benchmark that is slow or steady.
+	mostRounds int
 	// together has a round's servers run side by side and take the load in turns,
 	// so that a slow spell of the machine falls on all alike.
 	together bool
@@ -37,6 +41,8 @@ type measurer func(h *harness, line []string, size int) ([]float64, error)
 type metric struct {
 	name     string
 	decimals int
+	// published puts a metric in the page's table, where the first always is.
+	published bool
 }
 
 // A contender is a program, which prepare builds and returns the command for.
@@ -45,6 +51,9 @@ type contender struct {
 	prepare preparer
 	// largest, unless it is zero, caps the sizes that it is given.
 	largest int
+	// beside, if it is set, marks a further contender of uvgo's, and names the one
+	// that it is compared with.
+	beside string
 }
 
 type preparer func(*harness) ([]string, error)
@@ -59,6 +68,8 @@ type harness struct {
 	// giveWay lets the round's other servers have a turn. It is nil unless they
 	// run together.
 	giveWay func()
+	// warmUp is how long the server of this turn gets a load that is not measured.
+	warmUp time.Duration
 }
 
 func (h *harness) chooseCores() error {
@@ -98,12 +109,15 @@ func (h *harness) run(b benchmark) (result, error) {
 			}
 		}
 	}
-	for round := range h.rounds {
+	for round := range min(h.rounds, cmp.Or(b.mostRounds, h.rounds)) {
 		var turns []turn
 		for place := range r.rows {
 			i := (round + place) % len(r.rows)
 			turns = append(turns, func(h *harness) error {
 				row := &r.rows[i]
+				if lines[i][0] == node() {
+					h.warmUp = compilerWarmUp
+				}
 				values, err := b.measure(h, lines[i], row.size)
 				if err != nil {
 					return fmt.Errorf("%s: %w", row.contender, err)
@@ -151,13 +165,18 @@ func (h *harness) onLoadCore(f func() error) error {
 	done := make(chan error)
 	go func() {
 		runtime.LockOSThread()
-		var core unix.CPUSet
-		core.Set(h.loadCore)
-		err := unix.SchedSetaffinity(0, &core)
+		err := pin(0, h.loadCore)
 		if err == nil {
 			err = f()
 		}
 		done <- err
 	}()
 	return <-done
+}
+
+// pin ties a thread to a core. Thread 0 is the caller's.
+func pin(thread, core int) error {
+	var set unix.CPUSet
+	set.Set(core)
+	return unix.SchedSetaffinity(thread, &set)
 }

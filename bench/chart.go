@@ -55,7 +55,7 @@ func (r result) drawBars(d *drawing) (height float64) {
 	d.text(12, 42, "start", palette[0], m.name+": median and quartiles; shorter is better")
 	for i, each := range r.rows {
 		y, values, colour := plotTop+rowHeight*(float64(i)+0.5), each.values(0), palette[0]
-		if slices.ContainsFunc(r.targets, func(t target) bool { return t.who == each.contender }) {
+		if slices.Contains(ours, each.contender) {
 			colour = palette[3]
 		}
 		d.text(plotLeft-8, y+4, "end", ink, each.contender)

@@ -4,7 +4,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -23,16 +22,16 @@ func javaScriptBenchmarks() []benchmark {
 	bothRun := func(script string, args ...string) []contender {
 		return []contender{{name: "jsrun", prepare: jsrunProgram(script, args...)}, {name: "Node", prepare: nodeProgram(script, args...)}}
 	}
-	gzipMetrics := []metric{{"ms", 0}, {"peak resident MB", 1}}
+	gzipMetrics := []metric{{name: "ms"}, {name: "peak resident MB", decimals: 1, published: true}}
 	return []benchmark{
 		{
 			name: "js-start", title: "From starting the process to a script's first line of output", sizes: []int{1},
-			metrics: []metric{{"ms", 1}}, contenders: bothRun("start"), measure: firstLine,
+			metrics: []metric{{name: "ms", decimals: 1}}, contenders: bothRun("start"), measure: firstLine,
 			targets: []target{{who: "jsrun", atMost: 0.333, of: "Node"}},
 		},
 		{
 			name: "js-runtimes", title: "1,000 idle runtimes that have loaded fs, events and stream", sizes: []int{1000},
-			metrics: []metric{{"resident KB/runtime", 0}, {"live heap KB/runtime", 0}}, measure: idleRuntimes,
+			metrics: []metric{{name: "resident KB/runtime"}, {name: "live heap KB/runtime"}}, measure: idleRuntimes,
 			contenders: []contender{{name: "gojaloop", prepare: goProgram("./peers/js-runtimes")}},
 			targets:    []target{{who: "gojaloop", atMost: 1500}},
 		},
@@ -42,27 +41,27 @@ func javaScriptBenchmarks() []benchmark {
 			targets: []target{{who: "jsrun", atMost: 1.3, of: "Node"}},
 		},
 		{
-			name: "js-large-gzip", title: "The same with 100 MB", sizes: []int{100},
+			name: "js-large-gzip", title: "100 MB of text piped likewise", sizes: []int{100},
 			metrics: gzipMetrics, contenders: bothRun("gzip")[:1], measure: gzipFile,
 		},
 		{
 			name: "js-http", title: "A hello from http.createServer, 128 connections", sizes: []int{128},
-			metrics: requestMetrics, contenders: bothRun("hello"), measure: requests(helloRequests(1)),
+			metrics: requestMetrics, contenders: bothRun("hello"), measure: requests(helloRequests(1)), mostRounds: slowRounds,
 			targets: []target{{who: "jsrun", atMost: 3, of: "Node"}},
 		},
 		{
 			name: "js-express", title: "A hello from Express, 128 connections", sizes: []int{128},
-			metrics: requestMetrics, contenders: bothRun("express"), measure: requests(helloRequests(1)),
+			metrics: requestMetrics, contenders: bothRun("express"), measure: requests(helloRequests(1)), mostRounds: slowRounds,
 		},
-		idleMemory("js-memory-http", "HTTP", bothRun("hello"), helloRequests(1), target{who: "jsrun", atMost: 1, of: "Node"}),
+		idleMemory("js-memory-http", "HTTP", 10_000, bothRun("hello"), helloRequests(1), target{who: "jsrun", atMost: 1, of: "Node"}),
 		{
 			name: "js-proxy", title: "Replies of 64 KiB through a.pipe(b).pipe(a), 16 connections", sizes: []int{16},
-			metrics: requestMetrics, contenders: bothRun("proxy", backendAddr), measure: throughProxy(strings.Repeat("x", 64<<10)),
+			metrics: requestMetrics, contenders: bothRun("proxy", backendAddr), measure: throughProxy(strings.Repeat("x", 64<<10)), mostRounds: slowRounds,
 			targets: []target{{who: "jsrun", atMost: 1, of: "Node"}},
 		},
 		{
 			name: "js-compute", title: "Pure computation: the primes below a million, by a sieve and a sort", sizes: []int{1},
-			metrics: []metric{{"ms", 1}}, contenders: bothRun("compute"), measure: printedTime,
+			metrics: []metric{{name: "ms", decimals: 1}}, contenders: bothRun("compute"), measure: printedTime,
 		},
 	}
 }
@@ -103,20 +102,11 @@ func firstLine(h *harness, line []string, _ int) ([]float64, error) {
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func idleRuntimes(h *harness, line []string, count int) ([]float64, error) {
-	return printedValues(2, []int{h.serverCore, h.loadCore}, append(line, strconv.Itoa(count)))
+	return printedValues(server.Pinned([]int{h.serverCore, h.loadCore}, append(line, strconv.Itoa(count))), 2)
 }
 
 func printedTime(h *harness, line []string, _ int) ([]float64, error) {
-	return printedValues(1, []int{h.serverCore}, line)
-}
-
-func printedValues(count int, cores []int, line []string) ([]float64, error) {
-	output, err := server.Pinned(cores, line).Output()
-	values, text := make([]float64, count), bytes.NewReader(output)
-	for i := 0; i < count && err == nil; i++ {
-		_, err = fmt.Fscan(text, &values[i])
-	}
-	return values, err
+	return printedValues(server.Pinned([]int{h.serverCore}, line), 1)
 }
 
 // gzipFile times the whole process on both cores, and checks what it wrote.

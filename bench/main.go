@@ -2,16 +2,18 @@
 
 // Bench measures uvgo beside its peers. Run it through ./build.sh bench.
 //
-//	bench [NAME...] [-rounds N] [-duration D] [-only A,B] [-docs] [-baseline DIR]
+//	bench [NAME...] [-runs N] [-rounds N] [-duration D] [-only A,B] [-docs] [-baseline DIR]
 //
 // A NAME selects the benchmarks that begin with it. Contenders take turns, each
-// in a new process on one core, with the load on another.
+// in a new process on one core, with the load on another. The whole selection is
+// run twice, and a target is met only if it holds in each run.
 package main
 
 import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"slices"
@@ -23,7 +25,8 @@ import (
 const performancePage = "../docs/performance.md"
 
 func benchmarks() []benchmark {
-	return slices.Concat(serverBenchmarks(), workloadBenchmarks(), javaScriptBenchmarks(), lessons())
+	return slices.Concat(tcpBenchmarks(), httpBenchmarks(), tlsBenchmarks(), webSocketBenchmarks(), memoryBenchmarks(), exampleBenchmarks(),
+		workloadBenchmarks(), javaScriptBenchmarks(), lessons())
 }
 
 func main() {
@@ -36,7 +39,8 @@ func main() {
 func run(args []string) (err error) {
 	h := &harness{checkout: ".."}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
-	flags.IntVar(&h.rounds, "rounds", 15, "turns that each contender takes")
+	runs := flags.Int("runs", 2, "separate passes over the benchmarks, each of which is judged alone")
+	flags.IntVar(&h.rounds, "rounds", 15, "turns that each contender takes in a run; slow or steady benchmarks take fewer")
 	flags.DurationVar(&h.duration, "duration", 500*time.Millisecond, "time for which a contender is measured in each round")
 	flags.Func("only", "run only these `contenders`, separated by commas", func(list string) error {
 		h.only = strings.Split(list, ",")
@@ -52,12 +56,12 @@ func run(args []string) (err error) {
 		return err
 	}
 	switch {
-	case h.rounds < 1:
-		return errors.New("-rounds must be at least 1")
+	case h.rounds < 1 || *runs < 1:
+		return errors.New("-runs and -rounds must be at least 1")
 	case h.duration <= 0:
 		return errors.New("-duration must be positive")
-	case *docs && (h.only != nil || h.rounds < 5):
-		return errors.New("-docs needs every contender and at least 5 rounds")
+	case *docs && (h.only != nil || *runs < 2 || h.rounds < 5):
+		return errors.New("-docs needs every contender, and at least 2 runs of 5 rounds")
 	case *baseline != "" && (*docs || h.only != nil):
 		return errors.New("-baseline goes with neither -docs nor -only")
 	}
@@ -77,23 +81,41 @@ func run(args []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(h.scratch)) }()
-	for _, b := range selected {
-		r, err := h.run(b)
-		if *baseline != "" && errors.Is(err, errNoProgram) {
-			fmt.Printf("### %s: not compared: %v\n\n", b.name, err)
-			continue
-		}
-		if err == nil {
-			fmt.Printf("### %s: %s\n\n%s\n", b.name, b.title, r.markdown())
-			if *docs {
-				err = r.publish(performancePage)
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", b.name, err)
+	results, err := h.runAll(os.Stdout, selected, *runs, *baseline != "")
+	fmt.Print("## Targets\n\n")
+	for _, each := range results {
+		fmt.Print(verdicts(each))
+		if *docs {
+			err = errors.Join(err, pooled(each).publish(performancePage))
 		}
 	}
-	return nil
+	return err
+}
+
+// runAll makes so many passes over the benchmarks, prints each table as it comes, and
+// returns the runs of each benchmark. One that fails is dropped, and the others go on.
+func (h *harness) runAll(out io.Writer, selected []benchmark, runs int, skipMissing bool) (results [][]result, failures error) {
+	results = make([][]result, len(selected))
+	for run := range runs {
+		for i, b := range selected {
+			if len(results[i]) < run {
+				continue
+			}
+			start := time.Now()
+			r, err := h.run(b)
+			fmt.Fprintf(out, "### %s, run %d of %d, in %.0f s: %s\n\n", b.name, run+1, runs, time.Since(start).Seconds(), b.title)
+			if err == nil {
+				results[i] = append(results[i], r)
+				fmt.Fprintln(out, r.markdown())
+				continue
+			}
+			fmt.Fprintf(out, "Not measured: %v\n\n", err)
+			if !skipMissing || !errors.Is(err, errNoProgram) {
+				failures = errors.Join(failures, fmt.Errorf("%s: %w", b.name, err))
+			}
+		}
+	}
+	return slices.DeleteFunc(results, func(each []result) bool { return len(each) < runs }), failures
 }
 
 func selectBenchmarks(names, contenders []string) ([]benchmark, error) {

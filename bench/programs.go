@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,12 +25,13 @@ func goProgram(folder string, args ...string) preparer {
 		if _, err := os.Stat(source); err != nil {
 			return nil, fmt.Errorf("%w: %w", errNoProgram, err)
 		}
-		output, err := os.MkdirTemp(h.scratch, "go")
-		if err != nil {
-			return nil, err
+		// The path is the same for every benchmark, so each program is built once.
+		binary := filepath.Join(h.scratch, "go", url.PathEscape(source), filepath.Base(folder))
+		line := append([]string{binary}, args...)
+		if _, err := os.Stat(binary); err == nil {
+			return line, nil
 		}
-		binary := filepath.Join(output, filepath.Base(folder))
-		return append([]string{binary}, args...), build("go", "-C", source, "build", "-o", binary)
+		return line, build("go", "-C", source, "build", "-o", binary)
 	}
 }
 
@@ -52,11 +54,13 @@ func cProgram(name string, args ...string) preparer {
 	}
 }
 
+func node() string { return cmp.Or(os.Getenv("UVGO_NODE"), "node") }
+
 // nodeProgram runs a script of peers/node.
 func nodeProgram(name string, args ...string) preparer {
 	return func(*harness) ([]string, error) {
 		script, err := filepath.Abs("peers/node/" + name + ".js")
-		return append([]string{cmp.Or(os.Getenv("UVGO_NODE"), "node"), script}, args...), err
+		return append([]string{node(), script}, args...), err
 	}
 }
 

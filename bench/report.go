@@ -31,24 +31,17 @@ func (r row) values(metric int) []float64 {
 	return values
 }
 
-// quantile interpolates between the two nearest values.
-func quantile(values []float64, q float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	position := q * float64(len(sorted)-1)
-	below := int(position)
-	above := min(below+1, len(sorted)-1)
-	return sorted[below] + (sorted[above]-sorted[below])*(position-float64(below))
-}
-
-func median(values []float64) float64 { return quantile(values, 0.5) }
-
-// ratio compares a metric round by round, which cancels slow drift.
-func ratio(r, baseline row, metric int) float64 {
-	ratios := r.values(metric)
-	for i, base := range baseline.values(metric) {
-		ratios[i] /= base
+// pooled puts the rounds of several runs of one benchmark together.
+func pooled(runs []result) result {
+	all := result{benchmark: runs[0].benchmark}
+	for i, each := range runs[0].rows {
+		each.rounds = nil
+		for _, run := range runs {
+			each.rounds = append(each.rounds, run.rows[i].rounds...)
+		}
+		all.rows = append(all.rows, each)
 	}
-	return median(ratios)
+	return all
 }
 
 func (r result) row(contender string, size int) (_ row, found bool) {
@@ -72,17 +65,33 @@ func (r result) markdown() string {
 	if len(r.sizes) > 1 {
 		return r.sweepTables()
 	}
-	text := r.table()
-	separator := "\n"
-	for _, t := range r.targets {
-		if verdict := t.judge(r); verdict != "" {
-			text, separator = text+separator+"- "+verdict+"\n", ""
-		}
-	}
-	return text
+	return r.table()
 }
 
-// table renders medians, with the quartiles of the first metric.
+// A comparison is one of uvgo's contenders, and one that it is measured against.
+type comparison struct{ ours, theirs row }
+
+// comparisons pairs each contender with the one that it names. The first, if it names
+// none, is paired with all the rest. Contenders that did not run are left out.
+func (r result) comparisons() (all []comparison) {
+	first := r.contenders[0]
+	for _, c := range r.contenders {
+		who, of := first.name, c.name
+		if c.beside != "" {
+			who, of = c.name, c.beside
+		} else if c.name == first.name || first.beside != "" {
+			continue
+		}
+		ours, weRan := r.row(who, r.sizes[0])
+		theirs, theyRan := r.row(of, r.sizes[0])
+		if weRan && theyRan {
+			all = append(all, comparison{ours, theirs})
+		}
+	}
+	return all
+}
+
+// table renders medians, with the quartiles and the ratios of the first metric.
 func (r result) table() string {
 	head := []string{"", r.metrics[0].name, "quartiles"}
 	for _, m := range r.metrics[1:] {
@@ -97,7 +106,12 @@ func (r result) table() string {
 		}
 		lines = append(lines, line)
 	}
-	return markdownTable(lines)
+	text, separator := markdownTable(lines), "\n"
+	for _, c := range r.comparisons() {
+		text += fmt.Sprintf("%s- %s ÷ %s: %v\n", separator, c.ours.contender, c.theirs.contender, ratio(c.ours, c.theirs, 0))
+		separator = ""
+	}
+	return text
 }
 
 // sweepTables renders one table for each metric, with a column for each size.
@@ -127,10 +141,12 @@ func (r result) sweepTables() string {
 	return strings.Join(tables, "\n")
 }
 
+func markdownLine(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
 func markdownTable(lines [][]string) string {
 	var out strings.Builder
 	for i, line := range lines {
-		fmt.Fprintf(&out, "| %s |\n", strings.Join(line, " | "))
+		out.WriteString(markdownLine(line...))
 		if i == 0 {
 			fmt.Fprintf(&out, "|---|%s\n", strings.Repeat("--:|", len(line)-1))
 		}

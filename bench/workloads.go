@@ -3,7 +3,12 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
+	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 
@@ -12,7 +17,7 @@ import (
 
 const allocations = 2
 
-var workloadMetrics = []metric{{"ns/operation", 1}, {"CPU ns/operation", 1}, allocations: {"Go allocations", 2}}
+var workloadMetrics = []metric{{name: "ns/operation", decimals: 1}, {name: "CPU ns/operation", decimals: 1}, allocations: {name: "Go allocations", decimals: 2}}
 
 func workloadBenchmarks() []benchmark {
 	noAllocation := target{who: "nodeish", metric: allocations, atMost: 0.01}
@@ -30,11 +35,11 @@ func workloadBenchmarks() []benchmark {
 		workload("immediate-chain", "One immediate a turn", 1000),
 		workload("promise-then", "A step in a chain of 1,000 Then calls", 1000),
 		workload("promise-await", "Await of a settled promise", 1000, withinTwice, oneAllocation),
-		workload("file-stat", "Stat, 64 in flight", 64, faster(1.4, "Node")).onBothCores(),
-		workload("file-read", "Reading a 4 KiB file, 64 in flight", 64, faster(1.4, "Node")).onBothCores(),
+		workload("file-stat", "Stat, 64 in flight", 64, faster(1.4, "Node")).withPoolApart(),
+		workload("file-read", "Reading a 4 KiB file, 64 in flight", 64, faster(1.4, "Node")).withPoolApart(),
 		workload("post", "Post from four goroutines", 1000, faster(2, "goja_nodejs")).against("goja_nodejs", "./peers/goja-workloads").without("Node").onBothCores(),
 		workload("timer-fire", "Timers set and fired, as their number grows", 0).scaled("scale-timers", "timers", 10_000, 100_000, 1_000_000),
-		workload("file-stat", "Stat, as the requests in flight grow", 0).scaled("scale-requests", "requests", 64, 640, 6400).onBothCores(),
+		workload("file-stat", "Stat, as the requests in flight grow", 0).scaled("scale-requests", "requests", 64, 640, 6400).withPoolApart(),
 	}
 }
 
@@ -63,6 +68,7 @@ func (b benchmark) without(name string) benchmark {
 
 func (b benchmark) scaled(name, sizeName string, sizes ...int) benchmark {
 	b.name, b.sizeName, b.sizes, b.metrics = name, sizeName, sizes, b.metrics[:allocations]
+	b.mostRounds = slowRounds
 	return b
 }
 
@@ -74,20 +80,60 @@ func (b benchmark) onBothCores() benchmark {
 	return b
 }
 
+// withPoolApart gives the loop's thread one core, and all other threads the second.
+// Left to the scheduler, their places change a contender's time as much as twofold.
+func (b benchmark) withPoolApart() benchmark {
+	b.measure = func(h *harness, line []string, size int) ([]float64, error) {
+		cmd := h.workloadCommand(line, size, h.serverCore, h.loadCore)
+		cmd.Env = append(os.Environ(), "GOMAXPROCS=2") // or Go would follow the core of one thread
+		_, output, err := server.StartPiped(cmd)
+		if err != nil {
+			return nil, err
+		}
+		var loop int
+		_, errLoop := fmt.Fscan(output, &loop)
+		threads, errPlace := server.Threads(cmd.Process.Pid)
+		for _, thread := range threads {
+			core := h.loadCore
+			if thread == loop {
+				core = h.serverCore
+			}
+			errPlace = errors.Join(errPlace, pin(thread, core))
+		}
+		values, errValues := scanValues(output, len(workloadMetrics))
+		return values, errors.Join(errLoop, errPlace, errValues, cmd.Wait())
+	}
+	return b
+}
+
 func selfTimed(h *harness, line []string, size int) ([]float64, error) {
 	return h.timeItself(line, size, h.serverCore)
 }
 
-// timeItself runs a program that is given a size and a duration in milliseconds,
-// checks its own work, and prints the values of workloadMetrics.
 func (h *harness) timeItself(line []string, size int, cores ...int) ([]float64, error) {
+	return printedValues(h.workloadCommand(line, size, cores...), len(workloadMetrics))
+}
+
+// workloadCommand is for a program that is given a size and a duration in milliseconds,
+// checks its own work, and prints the values of workloadMetrics.
+func (h *harness) workloadCommand(line []string, size int, cores ...int) *exec.Cmd {
 	cmd := server.Pinned(cores, slices.Concat(line, []string{strconv.Itoa(size), fmt.Sprint(h.duration.Milliseconds())}))
 	cmd.Dir = h.scratch
+	return cmd
+}
+
+func printedValues(cmd *exec.Cmd, count int) ([]float64, error) {
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, err
 	}
-	values := make([]float64, len(workloadMetrics))
-	_, err = fmt.Sscan(string(output), &values[0], &values[1], &values[allocations])
+	return scanValues(bytes.NewReader(output), count)
+}
+
+func scanValues(text io.Reader, count int) (values []float64, err error) {
+	values = make([]float64, count)
+	for i := 0; i < count && err == nil; i++ {
+		_, err = fmt.Fscan(text, &values[i])
+	}
 	return values, err
 }

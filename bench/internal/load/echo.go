@@ -5,30 +5,45 @@ package load
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
 )
 
-type echo struct {
-	message [64]byte
-	awaited []byte
+const messageSize = 64
+
+// awaited is the rest of a reply whose bytes are all known.
+type awaited []byte
+
+func (a *awaited) Receive(p []byte) (whole bool, err error) {
+	rest, ok := bytes.CutPrefix(*a, p)
+	if !ok {
+		return false, fmt.Errorf("the server replied %q in place of %q", p, []byte(*a))
+	}
+	*a = rest
+	return len(rest) == 0, nil
 }
 
-// NewEcho returns a protocol that sends 64 bytes, different each time, and
-// expects them back.
-func NewEcho() Protocol { return &echo{} }
+type echo struct {
+	message []byte
+	awaited
+}
+
+// NewEcho returns a protocol that sends a line of 64 bytes, different each time, and
+// expects it back.
+func NewEcho() Protocol {
+	return &echo{message: append(bytes.Repeat([]byte("."), messageSize-1), '\n')}
+}
 
 func (e *echo) Request() ([]byte, int) {
-	binary.LittleEndian.PutUint64(e.message[:], rand.Uint64())
-	e.awaited = e.message[:]
-	return e.awaited, 1
+	vary(e.message)
+	e.awaited = e.message
+	return e.message, 1
 }
 
-func (e *echo) Receive(p []byte) (whole bool, err error) {
-	rest, ok := bytes.CutPrefix(e.awaited, p)
-	if !ok {
-		return false, fmt.Errorf("the server echoed %x in place of %x", p, e.awaited)
-	}
-	e.awaited = rest
-	return len(rest) == 0, nil
+// vary puts random digits at the start of a message, so that a stale reply is noticed.
+func vary(message []byte) {
+	var random [8]byte
+	binary.LittleEndian.PutUint64(random[:], rand.Uint64())
+	hex.Encode(message, random[:])
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 )
 
+const commonFields = "Host: localhost\r\nUser-Agent: bench\r\nAccept: */*\r\n"
+
 var endOfHead = []byte("\r\n\r\n")
 
 type httpClient struct {
@@ -23,7 +25,16 @@ type httpClient struct {
 // HTTP returns the maker of a protocol that sends pipelined requests for path at
 // once, and expects each to get 200 and body, which is not empty.
 func HTTP(path string, pipelined int, body []byte) func() Protocol {
-	request := "GET " + path + " HTTP/1.1\r\nHost: localhost\r\nUser-Agent: bench\r\nAccept: */*\r\n\r\n"
+	return exchange("GET "+path+" HTTP/1.1\r\n"+commonFields+"\r\n", pipelined, body)
+}
+
+// PostJSON is like [HTTP] for one POST of a document at a time.
+func PostJSON(path string, document, body []byte) func() Protocol {
+	const format = "POST %s HTTP/1.1\r\n%sContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+	return exchange(fmt.Sprintf(format, path, commonFields, len(document), document), 1, body)
+}
+
+func exchange(request string, pipelined int, body []byte) func() Protocol {
 	model := httpClient{
 		request: []byte(strings.Repeat(request, pipelined)), pipelined: pipelined,
 		body: body, lengthField: fmt.Appendf(nil, "\r\nContent-Length: %d\r\n", len(body)),

@@ -1,8 +1,8 @@
 //go:build linux
 
-// Package load is a closed-loop load generator: each connection sends a request,
-// waits for the whole reply, checks it and sends the next. It drives epoll from
-// one thread, so that it costs less than the server it measures.
+// Package load sends requests to a server on loopback, and checks and times the
+// replies. It drives epoll from one thread, so that it costs less than the server
+// it measures.
 package load
 
 import (
@@ -19,7 +19,8 @@ import (
 
 // A Protocol is what one connection says and expects.
 type Protocol interface {
-	// Request returns the next bytes to send, and how many requests they hold.
+	// Request returns the next bytes to send, and how many requests they hold. A
+	// client that only listens returns no bytes.
 	Request() (data []byte, requests int)
 	// Receive takes the next bytes of the reply and reports whether it is whole.
 	// It fails if they are wrong.
@@ -40,10 +41,10 @@ func (r *Result) Add(other Result) {
 	r.latencies = append(r.latencies, other.latencies...)
 }
 
-// P99 returns the time within which 99 replies in 100 came.
-func (r Result) P99() time.Duration {
+// Latency returns the time within which the given share of the replies came.
+func (r Result) Latency(share float64) time.Duration {
 	slices.Sort(r.latencies)
-	return r.latencies[len(r.latencies)*99/100]
+	return r.latencies[int(share*float64(len(r.latencies)-1))]
 }
 
 // A Clients is a set of open connections to a server on loopback.
@@ -54,9 +55,14 @@ type Clients struct {
 	// Backend, if set, is served on the same thread.
 	Backend *Backend
 
+	source      netip.Addr
+	addr        netip.AddrPort
+	newProtocol func() Protocol
+
 	epoll     int
 	conns     []conn
 	buffer    []byte
+	events    []unix.EpollEvent
 	latencies []time.Duration
 	thinking  []*conn // in the order in which they are due
 	start     time.Time
@@ -71,52 +77,11 @@ type conn struct {
 
 const stallLimit = 20 * time.Second
 
-// Dial opens count connections, each speaking a protocol of its own.
-func Dial(addr netip.AddrPort, count int, newProtocol func() Protocol) (*Clients, error) {
-	if !addr.Addr().Is4() || !addr.Addr().IsLoopback() {
-		return nil, fmt.Errorf("load goes only to IPv4 loopback, not to %s", addr)
-	}
-	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	if err != nil {
-		return nil, err
-	}
-	c := &Clients{epoll: epoll, start: time.Now(), buffer: make([]byte, 256<<10), latencies: make([]time.Duration, 0, 1<<21)}
-	for i := range count {
-		if err := c.dial(addr, newProtocol()); err != nil {
-			c.Close()
-			return nil, fmt.Errorf("connection %d of %d: %w", i+1, count, err)
-		}
-	}
-	return c, nil
-}
+var errStalled = fmt.Errorf("no reply for %v", stallLimit)
 
-func (c *Clients) dial(addr netip.AddrPort, protocol Protocol) error {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return err
-	}
-	index := int32(len(c.conns))
-	c.conns = append(c.conns, conn{fd: fd, protocol: protocol})
-	return errors.Join(
-		unix.Connect(fd, &unix.SockaddrInet4{Addr: addr.Addr().As4(), Port: int(addr.Port())}),
-		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1),
-		// Closing with a reset leaves no port in TIME_WAIT for the next round.
-		unix.SetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1}),
-		unix.EpollCtl(c.epoll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: index}),
-	)
-}
-
-// Close closes every connection.
-func (c *Clients) Close() {
-	for _, conn := range c.conns {
-		_ = unix.Close(conn.fd)
-	}
-	_ = unix.Close(c.epoll)
-}
-
-// Run sends requests for duration, at least one on each connection, and waits for
-// the last replies. Clients that think do not wait, for a server may never get
-// to them: they go on where they were in the next run.
+// Run has each connection send a request, wait for the reply and send the next, for
+// duration and at least once. It then waits for the last replies. Clients that think
+// do not wait, for a server may never get to them: they go on in the next run.
 func (c *Clients) Run(duration time.Duration) (Result, error) {
 	c.latencies = c.latencies[:0]
 	began := time.Since(c.start)
@@ -124,16 +89,15 @@ func (c *Clients) Run(duration time.Duration) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
-	events := make([]unix.EpollEvent, 1024)
 	for waiting, lastReply := len(c.conns), began; waiting > 0; {
 		now := time.Since(c.start)
 		if c.Think > 0 && now >= began+duration {
 			break
 		}
 		if now-lastReply > stallLimit {
-			return Result{}, fmt.Errorf("no reply for %v", stallLimit)
+			return Result{}, errStalled
 		}
-		ready, errPoll := poll(c.epoll, events)
+		ready, errPoll := poll(c.epoll, c.events)
 		if err := errors.Join(errPoll, c.sendDue(now), c.Backend.serve(c.buffer)); err != nil {
 			return Result{}, err
 		}
@@ -215,7 +179,9 @@ func poll(epoll int, events []unix.EpollEvent) (ready []unix.EpollEvent, err err
 func (c *conn) send(now time.Duration) error {
 	var data []byte
 	data, c.requests = c.protocol.Request()
-	c.sentAt = now
+	if c.sentAt = now; len(data) == 0 {
+		return nil
+	}
 	return sendAll(c.fd, data)
 }
 
@@ -228,14 +194,19 @@ func sendAll(fd int, data []byte) error {
 }
 
 func (c *conn) receive(buffer []byte) (whole bool, err error) {
-	count, err := transfer(unix.SYS_RECVFROM, c.fd, buffer)
+	count, err := receive(c.fd, buffer)
 	if err != nil {
 		return false, err
 	}
-	if count == 0 {
-		return false, errors.New("the server closed a connection")
-	}
 	return c.protocol.Receive(buffer[:count])
+}
+
+func receive(fd int, buffer []byte) (int, error) {
+	count, err := transfer(unix.SYS_RECVFROM, fd, buffer)
+	if err == nil && count == 0 {
+		err = errors.New("the server closed a connection")
+	}
+	return count, err
 }
 
 func transfer(call uintptr, fd int, p []byte) (int, error) {

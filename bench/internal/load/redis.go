@@ -3,7 +3,6 @@
 package load
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 )
@@ -14,7 +13,7 @@ type batch struct{ commands, replies []byte }
 type redis struct {
 	next, repeated batch
 	pipelined      int
-	awaited        []byte
+	awaited
 }
 
 // RedisSet returns a protocol that sets pipelined keys of its own to values of 64 bytes.
@@ -49,13 +48,4 @@ func (r *redis) Request() ([]byte, int) {
 	sent := r.next
 	r.next, r.awaited = r.repeated, sent.replies
 	return sent.commands, r.pipelined
-}
-
-func (r *redis) Receive(p []byte) (whole bool, err error) {
-	rest, ok := bytes.CutPrefix(r.awaited, p)
-	if !ok {
-		return false, fmt.Errorf("the server replied %q in place of %q", p, r.awaited)
-	}
-	r.awaited = rest
-	return len(rest) == 0, nil
 }

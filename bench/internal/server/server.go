@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/netip"
 	"os"
@@ -24,8 +25,10 @@ const readyPrefix = "listening on "
 
 // A Server is a running contender.
 type Server struct {
-	Addr netip.AddrPort
-	cmd  *exec.Cmd
+	Addr   netip.AddrPort
+	cmd    *exec.Cmd
+	stdin  io.Writer
+	stdout *bufio.Scanner
 }
 
 // Pinned returns a command that runs on the given cores and dies with the harness.
@@ -40,6 +43,16 @@ func Pinned(cores []int, line []string) *exec.Cmd {
 	return cmd
 }
 
+// StartPiped starts cmd, and returns its input and its output.
+func StartPiped(cmd *exec.Cmd) (io.WriteCloser, io.Reader, error) {
+	stdin, errIn := cmd.StdinPipe()
+	stdout, errOut := cmd.StdoutPipe()
+	if err := errors.Join(errIn, errOut); err != nil {
+		return nil, nil, err
+	}
+	return stdin, stdout, cmd.Start()
+}
+
 // Start runs line on core and waits until it has printed its address and listens.
 func Start(core int, line []string) (*Server, error) {
 	cmd := Pinned([]int{core}, line)
@@ -52,16 +65,13 @@ func Start(core int, line []string) (*Server, error) {
 			cmd.Args[i] = addr.String()
 		}
 	}
-	stdout, err := cmd.StdoutPipe()
+	stdin, stdout, err := StartPiped(cmd)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	s := &Server{cmd: cmd}
-	for lines := bufio.NewScanner(stdout); lines.Scan(); {
-		if text, ok := strings.CutPrefix(lines.Text(), readyPrefix); ok {
+	s := &Server{cmd: cmd, stdin: stdin, stdout: bufio.NewScanner(stdout)}
+	for s.stdout.Scan() {
+		if text, ok := strings.CutPrefix(s.stdout.Text(), readyPrefix); ok {
 			if s.Addr, err = netip.ParseAddrPort(text); err == nil && s.accepts() {
 				return s, nil
 			}

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -38,22 +39,55 @@ func (s *Server) Memory() (int64, error) {
 	})
 }
 
+// Settle waits, for two seconds at most, until the server has next to nothing to do.
+// Its work on starting and on accepting connections is then over.
+func (s *Server) Settle() error {
+	const glance = 4 * time.Millisecond
+	previous := -time.Hour
+	for start := time.Now(); time.Since(start) < 2*time.Second; time.Sleep(glance) {
+		used, err := s.CPU()
+		if err != nil || used-previous < glance/10 {
+			return err
+		}
+		previous = used
+	}
+	return nil
+}
+
+// Goroutines asks a server that is built on package job how many goroutines it has.
+func (s *Server) Goroutines() (count int, err error) {
+	if _, err := fmt.Fprintln(s.stdin); err != nil {
+		return 0, err
+	}
+	s.stdout.Scan()
+	_, err = fmt.Sscan(s.stdout.Text(), &count)
+	return count, err
+}
+
 func (s *Server) sum(read func(pid int) (int64, error)) (int64, error) {
-	pid := s.cmd.Process.Pid
-	children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", pid))
+	total, err := read(s.cmd.Process.Pid)
 	if err != nil {
 		return 0, err
 	}
-	total, err := read(pid)
-	for child := range strings.FieldsSeq(string(children)) {
-		var value int64
-		if err == nil {
-			pid, err = strconv.Atoi(child)
+	threads, err := Threads(s.cmd.Process.Pid)
+	for _, thread := range threads {
+		// A thread that has ended meanwhile has no list, and no children.
+		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/children", s.cmd.Process.Pid, thread))
+		for child := range strings.FieldsSeq(string(children)) {
+			pid, errPid := strconv.Atoi(child)
+			value, errRead := read(pid)
+			total, err = total+value, errors.Join(err, errPid, errRead)
 		}
-		if err == nil {
-			value, err = read(pid)
-		}
-		total += value
 	}
 	return total, err
+}
+
+// Threads lists the ids of a process's threads.
+func Threads(pid int) ([]int, error) {
+	entries, err := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	ids := make([]int, len(entries))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		ids[i], err = strconv.Atoi(entries[i].Name())
+	}
+	return ids, err
 }

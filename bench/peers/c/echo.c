@@ -1,11 +1,13 @@
 // An echo server in plain C, as fast as libuv allows: one shared read buffer,
 // and a write request only when the socket does not take a reply at once.
+// Given an argument, it sends that in reply to each read, and parses nothing.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
 static char buffer[65536];
+static uv_buf_t fixed_reply;
 
 static void lend(uv_handle_t* handle, size_t suggested, uv_buf_t* buf) {
   (void)handle;
@@ -26,13 +28,13 @@ static void on_read(uv_stream_t* conn, ssize_t count, const uv_buf_t* buf) {
     uv_close((uv_handle_t*)conn, on_closed);
     return;
   }
-  uv_buf_t reply = uv_buf_init(buf->base, (unsigned)count);
+  uv_buf_t reply = fixed_reply.base ? fixed_reply : uv_buf_init(buf->base, (unsigned)count);
   int sent = uv_try_write(conn, &reply, 1);
-  if (sent == count) return;
   if (sent < 0) sent = 0;
-  uv_write_t* request = malloc(sizeof *request + (size_t)(count - sent));
-  reply = uv_buf_init((char*)(request + 1), (unsigned)(count - sent));
-  memcpy(reply.base, buf->base + sent, reply.len);
+  size_t rest = reply.len - (size_t)sent;
+  if (rest == 0) return;
+  uv_write_t* request = malloc(sizeof *request + rest);
+  reply = uv_buf_init(memcpy(request + 1, reply.base + sent, rest), (unsigned)rest);
   if (uv_write(request, conn, &reply, 1, on_written) < 0) free(request);
 }
 
@@ -45,7 +47,8 @@ static void on_connection(uv_stream_t* listener, int status) {
   uv_read_start((uv_stream_t*)conn, lend, on_read);
 }
 
-int main(void) {
+int main(int argc, char** argv) {
+  if (argc > 1) fixed_reply = uv_buf_init(argv[1], (unsigned)strlen(argv[1]));
   uv_tcp_t listener;
   struct sockaddr_in addr;
   int size = sizeof addr;

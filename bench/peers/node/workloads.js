@@ -99,4 +99,12 @@ function done(count) {
 
 const next = () => batches[name](Number(size), done);
 fs.writeFileSync(sample, content);
-next();
+if (name.startsWith('file-')) {
+  // Once a request has started the pool, the harness is told which thread runs the loop.
+  fs.stat(sample, () => {
+    console.log(process.pid);
+    next();
+  });
+} else {
+  next();
+}

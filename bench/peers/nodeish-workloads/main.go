@@ -6,9 +6,12 @@ package main
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io/fs"
 	"log"
 	"os"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/bench/internal/workload"
@@ -170,7 +173,15 @@ func main() {
 		}
 		run := batches[meter.Name]
 		next = func() { run(rt, meter.Size, done) }
-		next()
+		if !strings.HasPrefix(meter.Name, "file-") {
+			next()
+			return
+		}
+		// Once a request has started the pool, the harness is told which thread runs the loop.
+		nodefs.Stat(rt, sample).OnSettled(func(fs.FileInfo, error) {
+			fmt.Println(syscall.Gettid())
+			next()
+		})
 	})
 	if err != nil {
 		log.Fatal(err)

@@ -2,26 +2,18 @@
 package main
 
 import (
-	"context"
-	"fmt"
-	"log"
-
+	"github.com/uvgo-dev/uvgo/bench/internal/loopjob"
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 )
 
 func main() {
-	log.Fatal(nodeish.Run(context.Background(), func(rt *nodeish.Runtime) {
+	loopjob.Serve(func(rt *nodeish.Runtime) *nodenet.Server {
 		var options nodenet.ServerOptions
 		options.NoDelay = true
-		server := nodenet.NewServer(rt, options, func(socket *nodenet.Socket) {
+		return nodenet.NewServer(rt, options, func(socket *nodenet.Socket) {
 			socket.OnData(func(p []byte) { socket.Write(p) })
 			socket.OnError(func(error) {}) // the load ends with a reset
 		})
-		nodeish.Spawn(rt, func() error {
-			_, err := server.Listen("127.0.0.1:0").Await()
-			fmt.Println("listening on", server.Addr())
-			return err
-		})
-	}))
+	})
 }
