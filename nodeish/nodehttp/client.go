@@ -173,7 +173,7 @@ func (c *Client) open(rawURL string, options RequestOptions) *nodeish.Promise[*C
 			p = &pool{client: c, origin: to, conns: map[*clientConn]struct{}{}, dials: map[*ticket]context.CancelCauseFunc{}}
 			c.pools[to] = p
 		}
-		req.ctx = context.WithoutCancel(c.rt.Context())
+		req.scope = c.rt.Scope()
 		p.acquire(ticket{op: op, req: req})
 	}
 	return op.Promise()

@@ -93,7 +93,7 @@ func (c *clientConn) readHead(req *ClientRequest, p []byte) (rest []byte, err er
 		rest, err = c.decoder.Next(rest, &event)
 		res.whole = bytes.Clone(event.Data)
 	default:
-		c.pool.client.rt.RunWith(req.ctx, func() { res.makeBody(req) })
+		c.pool.client.rt.RunWith(req.context(), func() { res.makeBody(req) })
 	}
 	if req.askedForGzip && !head.Upgrade {
 		res.noteGzip()
@@ -108,7 +108,7 @@ func (req *ClientRequest) inform(res *ClientResponse) {
 	}
 	rt := req.socket.Runtime()
 	for f := range req.onInformation.All() {
-		rt.RunWith(req.ctx, func() { contain(rt, func() { f(res) }) })
+		rt.RunWith(req.context(), func() { contain(rt, func() { f(res) }) })
 	}
 }
 
@@ -134,7 +134,7 @@ const finishTimeout = 30 * time.Second
 func (c *clientConn) finishUpload(req *ClientRequest) {
 	req.finishing = true
 	c.socket.SetTimeout(cmp.Or(c.socket.Timeout(), finishTimeout))
-	c.pool.client.rt.RunWith(req.ctx, func() {
+	c.pool.client.rt.RunWith(req.context(), func() {
 		c.socket.Flush().OnSettled(func(_ nodeish.Void, err error) {
 			if req.finishing = false; err == nil { // or else Close or Timeout has the cause
 				c.retire()

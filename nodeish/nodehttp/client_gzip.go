@@ -58,7 +58,7 @@ func (g *gunzipBody) open(res *ClientResponse) stream.Readable {
 	if g.output == nil {
 		rt := res.socket.Runtime()
 		g.source = res.bodyAsSent()
-		rt.RunWith(res.request.ctx, func() {
+		rt.RunWith(res.request.context(), func() {
 			g.output, g.feed = stream.NewReadable(rt, stream.Config{Read: g.wanted, Destroy: g.destroyed})
 		})
 		g.output.OnError(func(error) {}) // as with any body, the peer can cause one

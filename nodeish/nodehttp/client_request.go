@@ -23,7 +23,7 @@ import (
 type ClientRequest struct {
 	outgoing
 	conn           *clientConn
-	ctx            context.Context
+	scope          nodeish.Scope // in which it was opened
 	method, target string
 	url            string // as the caller gave it
 
@@ -36,6 +36,11 @@ type ClientRequest struct {
 	askedForGzip                                 bool // by the client's option, not by the caller's field
 
 	onInformation nodeish.Event[*ClientResponse]
+}
+
+// context has the values under which the request was opened, and never ends.
+func (req *ClientRequest) context() context.Context {
+	return context.WithoutCancel(req.scope.Context())
 }
 
 // Response returns the promise for the response, which is fulfilled once its head
@@ -113,7 +118,7 @@ func (req *ClientRequest) OnContinue(f func()) (remove func()) {
 // the connection breaks, the stream fails with [ErrAborted].
 func (req *ClientRequest) Body() stream.Writable {
 	if req.body == nil {
-		req.socket.Runtime().RunWith(req.ctx, req.startBody)
+		req.socket.Runtime().RunWith(req.context(), req.startBody)
 	}
 	return req.outgoing.Body()
 }

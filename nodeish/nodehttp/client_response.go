@@ -42,7 +42,7 @@ func (res *ClientResponse) Body() stream.Readable {
 
 func (res *ClientResponse) bodyAsSent() stream.Readable {
 	if res.body == nil {
-		res.socket.Runtime().RunWith(res.request.ctx, func() {
+		res.socket.Runtime().RunWith(res.request.context(), func() {
 			res.makeBody(nil)
 			stream.ControlOf(&res.body.stream).Push(res.whole)
 			res.body.end()

@@ -120,7 +120,7 @@ func (c *Client) connect(to origin) *nodeish.Promise[*nodenet.Socket] {
 }
 
 func (p *pool) dial(t *ticket) {
-	ctx, cancel := context.WithCancelCause(t.req.ctx)
+	ctx, cancel := context.WithCancelCause(t.req.context())
 	p.dials[t] = cancel
 	var connecting *nodeish.Promise[*nodenet.Socket]
 	p.client.rt.RunWith(ctx, func() { connecting = p.client.connect(p.origin) })
