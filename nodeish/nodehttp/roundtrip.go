@@ -27,8 +27,8 @@ var ErrOnLoop = errors.New("nodehttp: a blocking call was made on the client's l
 // Between requests something else must, such as [nodeish.Go] or [nodeish.Runtime.Hold].
 //
 // It shares the client's connections and options, except that redirects are left to the
-// http.Client. After 101 the response's body is also an [io.Writer] with a CloseWrite
-// method. Of package httptrace's hooks it calls Got1xxResponse alone.
+// http.Client. After 101 the response's body is a [*nodenet.Conn], and so
+// can be written too. Of package httptrace's hooks it calls Got1xxResponse alone.
 func (c *Client) RoundTripper() http.RoundTripper { return roundTripper{c} }
 
 type roundTripper struct{ client *Client }
@@ -111,26 +111,19 @@ type outcome struct {
 
 func newTrip(c *Client, r *http.Request, body io.ReadCloser) *trip {
 	t := &trip{client: c, request: r, body: body, outcome: make(chan outcome, 1)}
-	t.ctx, t.end = holdLoop(r.Context(), c.rt)
-	if t.closeBody = sync.OnceFunc(func() { closeBody(body) }); body != nil {
-		context.AfterFunc(t.ctx, t.closeBody)
-	}
+	t.ctx, t.end = context.WithCancelCause(r.Context())
+	t.closeBody = sync.OnceFunc(func() { closeBody(body) })
+	release := c.rt.Hold()
+	stopWatching := context.AfterFunc(c.rt.RootScope().Context(), func() { t.end(nodeish.ErrClosed) })
+	context.AfterFunc(t.ctx, func() {
+		stopWatching()
+		release()
+		t.closeBody()
+	})
 	if trace := httptrace.ContextClientTrace(t.ctx); trace != nil && trace.Got1xxResponse != nil {
 		t.onInterim, t.interim = trace.Got1xxResponse, make(chan interimResponse, mostWaitingInterim)
 	}
 	return t
-}
-
-// holdLoop keeps the loop alive until the returned context ends, as it does with the runtime.
-func holdLoop(parent context.Context, rt *nodeish.Runtime) (context.Context, context.CancelCauseFunc) {
-	ctx, end := context.WithCancelCause(parent)
-	release := rt.Hold()
-	stop := context.AfterFunc(rt.RootScope().Context(), func() { end(nodeish.ErrClosed) })
-	context.AfterFunc(ctx, func() {
-		stop()
-		release()
-	})
-	return ctx, end
 }
 
 // run is the part of the caller's goroutine.
@@ -216,7 +209,7 @@ func (t *trip) relayInterim(res *ClientResponse) {
 func (t *trip) deliver(res *ClientResponse) {
 	rt, req, response := t.client.rt, res.request, toGoResponse(res, t.request)
 	if res.upgraded {
-		conn := newUpgradedBody(res.socket)
+		conn := res.socket.NetConn()
 		response.Body = conn
 		t.outcome <- outcome{response: response, claim: context.AfterFunc(t.ctx, func() { closeBody(conn) })}
 		return
@@ -227,7 +220,7 @@ func (t *trip) deliver(res *ClientResponse) {
 		}
 		t.end(nil)
 	}
-	body := newBlockingBody(t.ctx, rt, t.end)
+	body := &blockingBody{rt: rt, ctx: t.ctx, end: t.end, changed: make(chan struct{}, 1), response: response}
 	if whole, ok := res.TakeBody(); ok {
 		if body.add(whole); len(whole) > 0 {
 			response.Body = body
@@ -237,7 +230,7 @@ func (t *trip) deliver(res *ClientResponse) {
 		finish()
 		return
 	}
-	response.Body, body.response = body, response
+	response.Body = body
 	source := res.Body()
 	source.OnEnd(func() { body.trailer = goHeader(res.Trailer()) })
 	stopWatching := rt.OnContextDone(t.ctx, func() {

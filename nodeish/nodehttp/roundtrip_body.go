@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
-	"github.com/uvgo-dev/uvgo/nodeish/nodenet"
 	"github.com/uvgo-dev/uvgo/nodeish/stream"
 )
 
@@ -23,17 +22,13 @@ type blockingBody struct {
 	end     context.CancelCauseFunc
 	changed chan struct{}
 
-	response *http.Response // gets the trailer at the end, unless it is nil
+	response *http.Response // gets the trailer at the end
 	trailer  http.Header    // set before the end
 
 	mu     sync.Mutex
 	unread bytes.Buffer
 	err    error  // follows the unread bytes
 	resume func() // set while the source is paused
-}
-
-func newBlockingBody(ctx context.Context, rt *nodeish.Runtime, end context.CancelCauseFunc) *blockingBody {
-	return &blockingBody{rt: rt, ctx: ctx, end: end, changed: make(chan struct{}, 1)}
 }
 
 // fillFrom consumes source, and calls done after its end or failure.
@@ -123,42 +118,4 @@ func (b *blockingBody) Close() error {
 	b.change(func() { b.unread, b.err = bytes.Buffer{}, http.ErrBodyReadAfterClose })
 	b.end(http.ErrBodyReadAfterClose)
 	return nil
-}
-
-// An upgradedBody is a connection that has left HTTP, for a goroutine.
-type upgradedBody struct {
-	*blockingBody
-	writer io.WriteCloser
-	socket *nodenet.Socket
-}
-
-func newUpgradedBody(socket *nodenet.Socket) *upgradedBody {
-	rt := socket.Runtime()
-	ctx, end := holdLoop(context.Background(), rt)
-	b := &upgradedBody{newBlockingBody(ctx, rt, end), stream.AwaitWriter(socket), socket}
-	b.fillFrom(socket, func() {})
-	rt.OnContextDone(ctx, func() { socket.Destroy(nil) })
-	return b
-}
-
-func (b *upgradedBody) Write(p []byte) (int, error) {
-	if b.rt.IsCurrent() {
-		return 0, ErrOnLoop
-	}
-	p = bytes.Clone(p)
-	return nodeish.Call(b.ctx, b.rt, func() (int, error) {
-		n, err := b.writer.Write(p)
-		if err == nil {
-			_, err = b.socket.Flush().Await()
-		}
-		return n, err
-	})
-}
-
-func (b *upgradedBody) CloseWrite() error {
-	if b.rt.IsCurrent() {
-		return ErrOnLoop
-	}
-	_, err := nodeish.Call(b.ctx, b.rt, func() (nodeish.Void, error) { return nodeish.Void{}, b.writer.Close() })
-	return err
 }

@@ -103,7 +103,7 @@ func toGoResponse(res *ClientResponse, r *http.Request) *http.Response {
 			out.ContentLength = length
 		}
 	}
-	if out.ProtoAtLeast(1, 1) && httpguts.HeaderValuesContainsToken(header["Connection"], "close") {
+	if out.ProtoAtLeast(1, 1) && hasToken(header["Connection"], "close") {
 		delete(header, "Connection")
 	}
 	if header["Transfer-Encoding"] != nil { // the client accepts no other coding
@@ -116,14 +116,11 @@ func toGoResponse(res *ClientResponse, r *http.Request) *http.Response {
 
 // announcedTrailer returns the names in the Trailer field, with no values, or nil.
 func announcedTrailer(header http.Header) (trailer http.Header) {
-	for name := range strings.SplitSeq(strings.Join(header["Trailer"], ","), ",") {
-		if name = textproto.TrimString(name); name == "" {
-			continue
-		}
+	for _, name := range trailerNames(header) {
 		if trailer == nil {
 			trailer = http.Header{}
 		}
-		trailer[http.CanonicalHeaderKey(name)] = nil
+		trailer[name] = nil
 	}
 	return trailer
 }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/http/httputil"
 	"net/textproto"
 	neturl "net/url"
 	"os"
@@ -194,6 +195,9 @@ func TestRoundTripKeepsConnectionsForManyGoroutines(t *testing.T) {
 		assert.Equal(t, first, echo(""))
 		client.CloseIdleConnections()
 		assert.NotEqual(t, first, echo("b"))
+		last := goRequest("GET", url, nil)
+		last.Close = true
+		assert.NotNil(t, uvtest.Must(client.Do(last)).TLS, "of a connection that has closed by now")
 
 		var callers sync.WaitGroup
 		for i := range 6 {
@@ -400,6 +404,23 @@ func TestRoundTripUpgrades(t *testing.T) {
 		_, err := res.Body.(io.Writer).Write([]byte("late"))
 		assert.Error(t, err)
 	})
+}
+
+func TestRoundTripServesAReverseProxyOnItsOwnLoop(t *testing.T) {
+	backend := uvtest.Must(neturl.Parse("http://" + serve(t, options{}, routes).addr))
+	reverse := httputil.NewSingleHostReverseProxy(backend)
+	front := serve(t, options{}, nodehttp.FromHTTP(reverse))
+	client := nodehttp.NewClient(front.rt, clientOptions{})
+	defer front.do(client.Close)
+	front.do(func() { reverse.Transport = client.RoundTripper() })
+
+	w := front.send(head("POST", "/collect", chunked) + "2\r\nab\r\n0\r\n\r\n" + get("/hints") + get("/chunks"))
+	assert.Equal(t, "200 ab|", w.next())
+	assert.Equal(t, "</a>; rel=preload", w.head().Header.Get("Link"))
+	assert.Equal(t, "200 hinted", w.next())
+	res := w.head()
+	assert.Equal(t, "200 onetwo", goText(res, nil))
+	assert.Equal(t, "2", res.Trailer.Get("Sum"))
 }
 
 func TestRoundTripFailsRatherThanHangs(t *testing.T) {
