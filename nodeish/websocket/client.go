@@ -65,12 +65,21 @@ func (c *Client) Dial(rawURL string, header nodehttp.Header) *nodeish.Promise[*C
 		}
 		agreed, problem := c.checkResponse(res, key)
 		if problem != "" {
-			res.Socket().OnError(func(error) {})
-			res.Socket().Destroy(nil)
+			discard(res)
 			return nil, &HandshakeError{res.Status, res.Header(), problem}
 		}
 		return c.group.adopt(res.Socket(), agreed), nil
 	})
+}
+
+// discard leaves the socket to the HTTP client, unless that has handed it over.
+func discard(res *nodehttp.ClientResponse) {
+	if res.Status == http.StatusSwitchingProtocols {
+		res.Socket().OnError(func(error) {})
+		res.Socket().Destroy(nil)
+	} else {
+		res.Body().Destroy(nil)
+	}
 }
 
 func newKey() string {

@@ -17,6 +17,7 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/nodeish/nodehttp"
 	"github.com/uvgo-dev/uvgo/nodeish/nodeishtest"
+	"github.com/uvgo-dev/uvgo/nodeish/stream"
 	"github.com/uvgo-dev/uvgo/nodeish/websocket"
 )
 
@@ -163,6 +164,18 @@ func TestShutsDownGracefully(t *testing.T) {
 		assert.False(l, conn.Socket().Destroyed())
 		p.send(closeFrame(websocket.CloseGoingAway, ""))
 		p.socket.End()
+		await(l, closed)
+	})
+}
+
+func TestCloseAllConnectionsEndsAShutdown(t *testing.T) {
+	run(t, func(l *lab) {
+		s := l.site(websocket.ServerOptions{Options: options{CloseTimeout: time.Hour}})
+		conn, p := l.join(s, false)
+		closed := s.web.Close()
+		p.expect(closeFrame(websocket.CloseGoingAway, ""))
+		s.CloseAllConnections()
+		assert.ErrorIs(l, await(l, conn.Closed()), stream.ErrDestroyed)
 		await(l, closed)
 	})
 }

@@ -90,7 +90,8 @@ func (c *Conn) tell(call func()) {
 
 // failInternally closes at once, since the uncaught error may end the runtime.
 func (c *Conn) failInternally(err error) {
-	c.stopReading(&CloseError{Code: CloseInternalError, Err: err})
-	c.sayGoodbye()
+	if c.end(&CloseError{Code: CloseInternalError, Err: err}); c.hasOutcome() {
+		c.sayGoodbye()
+	}
 	c.group.rt.ReportUncaught(err)
 }

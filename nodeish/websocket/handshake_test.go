@@ -176,6 +176,9 @@ func TestUpgradesLaterWithFieldsOfItsOwn(t *testing.T) {
 		assert.Equal(l, http.StatusInternalServerError, res.StatusCode)
 		assert.Empty(l, res.Header.Get("Injected"))
 		assert.IsType(l, &websocket.HandshakeError{}, refusal)
+
+		_, err := server.Upgrade(nil, nil, nil)
+		assert.ErrorContains(l, err, "is nil")
 	})
 }
 
@@ -228,6 +231,17 @@ func TestClientRefusesABadResponse(t *testing.T) {
 		require.NoError(l, err)
 		assert.True(l, conn.Compressed())
 		assert.Equal(l, websocket.Text("hi"), await(l, conn.Receive()))
+	})
+}
+
+func TestARefusalSparesTheDialThatWaitsBehindIt(t *testing.T) {
+	run(t, func(l *lab) {
+		web := l.web(nodehttp.ServerOptions{})
+		websocket.NewServer(l.rt, websocket.ServerOptions{}).Mount(web, "/live", func(*websocket.Conn, *nodehttp.Request) {})
+		client := websocket.NewClient(l.rt, websocket.ClientOptions{HTTP: nodehttp.ClientOptions{MaxPerHost: 1}})
+		refused := later(client.Dial("ws://"+web.Addr().String(), nil))
+		await(l, l.dial(client, "ws://"+web.Addr().String()+"/live").Ping())
+		assert.ErrorContains(l, refused(), "status 200")
 	})
 }
 

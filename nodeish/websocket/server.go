@@ -2,6 +2,7 @@ package websocket
 
 import (
 	"encoding/base64"
+	"errors"
 	"iter"
 	"net/http"
 	"slices"
@@ -42,6 +43,9 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions) *Server {
 // If it refuses, it has responded and is closing the socket, and the error is a
 // [*HandshakeError]. If the client has left, the error is [ErrClosed].
 func (s *Server) Upgrade(req *nodehttp.Request, socket *nodenet.Socket, header nodehttp.Header) (*Conn, error) {
+	if req == nil || socket == nil {
+		return nil, errors.New("websocket: Upgrade: the request or the socket is nil")
+	}
 	if s.group.rt.Closed() || socket.Destroyed() || socket.WritableEnded() {
 		return nil, ErrClosed
 	}
@@ -67,6 +71,16 @@ func (s *Server) Close() {
 		_ = c.Close(CloseGoingAway, "") // the code is valid
 	}
 	s.closed = true
+}
+
+// CloseAllConnections destroys every connection, also those that are closing. Call it
+// when Close has taken too long.
+func (s *Server) CloseAllConnections() {
+	if !s.group.rt.Closed() {
+		for _, c := range slices.Clone(s.group.conns) {
+			c.Destroy(nil)
+		}
+	}
 }
 
 // check returns why a request is refused, or nil (RFC 6455, section 4.2.1).
