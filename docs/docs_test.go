@@ -15,7 +15,9 @@ import (
 	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
-func pages() []string { return append(uvtest.Must(filepath.Glob("*.md")), "../README.md", "../CONTRIBUTING.md") }
+func pages() []string {
+	return append(uvtest.Must(filepath.Glob("*.md")), "../README.md", "../CONTRIBUTING.md")
+}
 
 func read(path string) string { return string(uvtest.Must(os.ReadFile(path))) }
 
