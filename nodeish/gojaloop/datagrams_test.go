@@ -17,6 +17,9 @@ import (
 )
 
 func listenForDatagrams(t *testing.T) (conn *net.UDPConn, port int) {
+	if uvtest.OnWine() {
+		t.Skip("Go's own UDP sockets need an ioctl that Wine lacks")
+	}
 	conn = uvtest.Must(net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)}))
 	t.Cleanup(func() { _ = conn.Close() })
 	return conn, conn.LocalAddr().(*net.UDPAddr).Port

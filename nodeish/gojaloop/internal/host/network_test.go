@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/uvgo-dev/uvgo/internal/uvtest"
 )
 
 func parsed(t *testing.T, grants ...string) *Network {
@@ -61,7 +63,7 @@ func TestAGrantOfANameCoversWhatThatNameResolvedTo(t *testing.T) {
 }
 
 func TestPathsAndLookupsNeedTheirOwnKindOfGrant(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a b.sock")
+	path := filepath.Join(uvtest.TempDir(t), "a b.sock")
 	byPath, byHost := parsed(t, "unix:"+path), parsed(t, "*:*")
 	wantAllowed(t, "the path", byPath.CheckPath(path), true)
 	wantAllowed(t, "another path", byPath.CheckPath(path+"2"), false)
