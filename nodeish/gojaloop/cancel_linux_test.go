@@ -2,6 +2,7 @@ package gojaloop_test
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"testing"
@@ -31,11 +32,17 @@ const busyScript = `
 	hook();`
 
 func TestNothingOutlivesARuntimeThatIsCancelledAtRandom(t *testing.T) {
+	batches, rounds := 1, 25
+	if uvtest.Full() {
+		batches, rounds = 10, 100 // an isolated test has a time limit
+	}
+	for seed := range uint64(batches) {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { cancelAtRandom(t, seed, rounds) })
+	}
+}
+
+func cancelAtRandom(t *testing.T, seed uint64, rounds int) {
 	uvtest.Isolate(t, func() {
-		rounds := 25
-		if uvtest.Full() {
-			rounds = 1000
-		}
 		config := gojaloop.Config{Dir: uvtest.TempDir(t), Permissions: gojaloop.AllPermissions()}
 		require.NoError(t, os.WriteFile(config.Dir+"/data", make([]byte, 200_000), 0o644))
 		runUntil := func(step int) {
@@ -50,7 +57,7 @@ func TestNothingOutlivesARuntimeThatIsCancelledAtRandom(t *testing.T) {
 		descriptors := func() int { return len(uvtest.Must(os.ReadDir("/proc/self/fd"))) }
 		const steps = 25
 		runUntil(steps) // the process makes a few descriptors of its own, once
-		before, random := descriptors(), rand.New(rand.NewPCG(1, 2))
+		before, random := descriptors(), rand.New(rand.NewPCG(seed, 2))
 		for round := range rounds {
 			runUntil(1 + random.IntN(steps))
 			require.Equal(t, before, descriptors(), "round %d", round)
