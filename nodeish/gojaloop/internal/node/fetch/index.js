@@ -71,11 +71,12 @@ function listen(signal, progress) {
 }
 
 /**
+ * @param {number} count of the arguments that fetch was given
  * @param {unknown} input
- * @param {unknown} [init]
+ * @param {unknown} init
  */
-async function fetch(input, init = undefined) {
-  checkCount(arguments.length, 1, 'globalThis.fetch');
+async function run(count, input, init) {
+  checkCount(count, 1, 'globalThis.fetch');
   const request = newRequestState(input, init);
   const { signal } = request;
   // Going on without it could bypass a proxy.
@@ -96,5 +97,12 @@ async function fetch(input, init = undefined) {
     throw error;
   }
 }
+
+/**
+ * As on the web, this is a plain function that returns a promise.
+ * @param {unknown} input
+ * @param {unknown} [init]
+ */
+function fetch(input, init = undefined) { return run(arguments.length, input, init); }
 
 module.exports = { fetch };

@@ -8,6 +8,7 @@ class Output extends Writable {
   constructor(fd) {
     super({ decodeStrings: false });
     this.fd = fd;
+    this.readable = false;
   }
 
   /**
