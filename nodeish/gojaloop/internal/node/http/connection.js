@@ -6,7 +6,7 @@ const process = require('../process/index.js');
 const { nextTick } = require('../stream/support.js');
 const timers = require('../timers/binding');
 const { connectionReset, httpError } = require('./errors.js');
-const { endMessage, isUntouched, retire, takeHead } = require('./incoming.js');
+const { endMessage, hasReader, isUntouched, retire, takeHead } = require('./incoming.js');
 const { Parser } = require('./parser.js');
 const { attach, closeResponse } = require('./response.js');
 const { METHODS, STATUS_CODES } = require('./status.js');
@@ -26,29 +26,34 @@ const responseFinish = channel('http.server.response.finish');
 /** @type {Record<string, number | undefined>} */
 const statusOfError = { HPE_HEADER_OVERFLOW: 431, HPE_CHUNK_EXTENSIONS_OVERFLOW: 413, ERR_HTTP_REQUEST_TIMEOUT: 408 };
 
-/** The key of a socket's connection. With it all sockets share their listeners. */
-const served = Symbol('connection');
-
-/** @typedef {Socket & { [served]: Connection }} ServedSocket */
+/**
+ * A socket knows its connection, so that all sockets can share their listeners.
+ * @typedef {Socket & { _served: Connection }} ServedSocket
+ */
 
 const now = () => process.uptime() * 1000;
 
 /** @type {[string, (this: ServedSocket, argument: never) => void][]} */
 const listeners = [
-  ['error', function (error) { this[served].onError(error); }],
-  ['end', function () { this[served].onInputEnd(); }],
-  ['close', function () { this[served].onClose(); }],
-  ['drain', function () { this[served].onDrain(); }],
-  ['timeout', function () { this[served].onTimeout(); }],
-  ['data', function (chunk) { this[served].onData(chunk); }],
+  ['error', function (error) { this._served.onError(error); }],
+  ['end', function () { this._served.onInputEnd(); }],
+  ['close', function () { this._served.onClose(); }],
+  ['drain', function () { this._served.onDrain(); }],
+  ['timeout', function () { this._served.onTimeout(); }],
+  ['data', function (chunk) { this._served.onData(chunk); }],
 ];
+
+/** @param {Connection} connection */
+function onIdle(connection) {
+  if (connection.exchanges.length === 0 && connection.parser.idle) connection.onTimeout();
+}
 
 function refuseEncoding() { throw httpError('ERR_HTTP_SOCKET_ENCODING'); }
 
 /** @param {Exchange} exchange */
 function closeExchange({ request, response }) {
   if (request.complete && isUntouched(request)) retire(request);
-  else if (!request._consuming) request._dump();
+  else if (!hasReader(request)) request._dump();
   closeResponse(response);
 }
 
@@ -58,12 +63,35 @@ function answer(response, status, headers) {
   response.end();
 }
 
-class Connection {
+/** These values are on the prototype, so that a connection pays only for those that change. */
+const initial = {
+  /** The request that is being read. */
+  request: /** @type {Request | null} */ (null),
+  /** The request that takes the socket with it, once the parser has returned. */
+  upgrading: /** @type {Request | null} */ (null),
+  requestCount: 0,
+  /** The output of the responses that wait for their turn. */
+  waitingBytes: 0,
+  /** Whether this connection has paused the socket. */
+  paused: false,
+  /** Whether no further request is to be read. */
+  closing: false,
+  closed: false,
+  failed: false,
+  /** Whether the socket's timeout is that for keep-alive. */
+  lingering: false,
+  /** The timer for keep-alive of a socket that has no timeout of its own. */
+  idleTimer: /** @type {ReturnType<typeof timers.setTimer> | null} */ (null),
+  idleDelay: 0,
+};
+
+class Connection extends /** @type {new () => typeof initial} */ (/** @type {unknown} */ (Object)) {
   /**
    * @param {import('./types.js').Server} server
    * @param {Socket} socket
    */
   constructor(server, socket) {
+    super();
     this.server = server;
     this.socket = socket;
     /** @type {Parser} */
@@ -73,37 +101,10 @@ class Connection {
      * @type {Exchange[]}
      */
     this.exchanges = [];
-    /**
-     * The request that is being read.
-     * @type {Request | null}
-     */
-    this.request = null;
-    /**
-     * The request that takes the socket with it, once the parser has returned.
-     * @type {Request | null}
-     */
-    this.upgrading = null;
     /** When the wait for the present request began, or 0 if none is awaited. */
     this.since = now();
-    this.requestCount = 0;
-    /** The output of the responses that wait for their turn. */
-    this.waitingBytes = 0;
-    /** Whether this connection has paused the socket. */
-    this.paused = false;
-    /** Whether no further request is to be read. */
-    this.closing = false;
-    this.closed = false;
-    this.failed = false;
-    /** Whether the socket's timeout is that for keep-alive. */
-    this.lingering = false;
-    /**
-     * The timer for keep-alive of a socket that has no timeout of its own.
-     * @type {ReturnType<typeof timers.setTimer> | null}
-     */
-    this.idleTimer = null;
-    this.idleDelay = 0;
 
-    Object.assign(socket, { [served]: this, server, parser: this.parser, setEncoding: refuseEncoding });
+    Object.assign(socket, { _served: this, server, parser: this.parser, setEncoding: refuseEncoding });
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const [name, listener] of listeners) socket.on(name, listener);
   }
@@ -184,7 +185,7 @@ class Connection {
     if (!head.keepAlive) this.closing = true;
     if (settings.uniqueHeaders) response._uniqueHeaders = settings.uniqueHeaders;
     if (requestStart.hasSubscribers) requestStart.publish({ request, response, socket, server });
-    if (settings.optimizeEmptyRequests && !head.hasBody) retire(request);
+    if (settings.optimizeEmptyRequests && !head.hasBody && request.headers['content-length'] === undefined) retire(request);
     if (this.exchanges.push({ request, response }) === 1) attach(response, socket);
     return this.dispatch(request, response, head);
   }
@@ -245,7 +246,7 @@ class Connection {
     const { request } = exchange;
     if (responseFinish.hasSubscribers) responseFinish.publish({ request, response, socket, server: this.server });
     exchanges.shift();
-    if (!request._consuming && !isUntouched(request)) request._dump();
+    if (!hasReader(request) && !isUntouched(request)) request._dump();
     response.socket = null;
     if (socket._httpMessage === response) socket._httpMessage = null;
     nextTick(closeExchange, exchange);
@@ -274,7 +275,7 @@ class Connection {
     } else {
       if (this.idleTimer !== null) timers.clearTimer(this.idleTimer);
       this.idleDelay = delay;
-      this.idleTimer = timers.setTimer(() => { if (this.exchanges.length === 0 && this.parser.idle) this.onTimeout(); }, delay, false);
+      this.idleTimer = timers.setTimer(onIdle, delay, false, this);
       timers.unrefTimer(this.idleTimer);
     }
   }
@@ -359,5 +360,7 @@ class Connection {
     this.onError(httpError('ERR_HTTP_REQUEST_TIMEOUT'));
   }
 }
+
+Object.assign(Connection.prototype, initial);
 
 module.exports = { Connection };

@@ -197,6 +197,12 @@ function takeHead(message, head, maxHeadersCount, joinDuplicateHeaders) {
 }
 
 /**
+ * Whether a script has begun to read a message. One that has arrived whole is read without a call of _read.
+ * @param {Instance} message
+ */
+const hasReader = (message) => message._consuming || (message._stage === null && message._readableState.dataEmitted);
+
+/**
  * Whether nothing listens to a message, and it has nothing to tell.
  * @param {Instance} message
  */
@@ -230,4 +236,4 @@ function retire(message) {
   else message._stage = 'closed';
 }
 
-module.exports = { IncomingMessage, takeHead, endMessage, isUntouched, retire };
+module.exports = { IncomingMessage, takeHead, endMessage, hasReader, isUntouched, retire };

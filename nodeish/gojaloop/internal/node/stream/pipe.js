@@ -29,7 +29,8 @@ function pipe(source, target, options) {
     state.multiAwaitDrain = true;
     state.awaitDrainWriters = new Set(state.awaitDrainWriters ? state.pipes : []);
   }
-  state.pipes.push(target);
+  if (state.pipes.length === 0) state.pipes = [target];
+  else state.pipes.push(target);
   let connected = true;
   let watchesDrain = false;
 

@@ -1,6 +1,6 @@
 // The readable side of a stream: its buffer, and when it calls _read and emits events.
 const { fail } = require('./lifecycle.js');
-const { State } = require('./state.js');
+const { State, none } = require('./state.js');
 const { asBuffer, bufferClass, errors, invalidChunk, nextTick, streamError } = require('./support.js');
 
 /** @typedef {Uint8Array | string} Piece */
@@ -8,7 +8,33 @@ const { asBuffer, bufferClass, errors, invalidChunk, nextTick, streamError } = r
 
 const largestRead = 2 ** 30;
 
-class ReadState extends State {
+/** On the prototype, as in state.js. */
+const initial = {
+  /** The chunks before bufferIndex have been read. */
+  buffer: /** @type {unknown[]} */ (none),
+  bufferIndex: 0,
+  pipes: /** @type {Foreign[]} */ (none),
+  /** The targets that are full: a set once there has been more than one target. */
+  awaitDrainWriters: /** @type {Foreign | Set<Foreign> | null} */ (null),
+  multiAwaitDrain: false,
+  flowing: /** @type {boolean | null} */ (null),
+  /** Whether pause or resume was called last. */
+  paused: /** @type {boolean | null} */ (null),
+  readable: /** @type {boolean | undefined} */ (undefined),
+  reading: false,
+  readingMore: false,
+  needReadable: false,
+  emittedReadable: false,
+  readableListening: false,
+  dataListening: false,
+  resumeScheduled: false,
+  dataEmitted: false,
+  endEmitted: false,
+  decoder: /** @type {{ write(bytes: unknown): string, end(): string, encoding: string } | null} */ (null),
+  encoding: /** @type {string | null} */ (null),
+};
+
+class ReadState extends /** @type {new (...args: ConstructorParameters<typeof State>) => State & typeof initial} */ (State) {
   /**
    * @param {import('./types.js').Options} options
    * @param {import('./types.js').Readable} stream
@@ -19,42 +45,6 @@ class ReadState extends State {
     /** @type {import('./types.js').Readable} */
     this.stream = stream;
     Object.defineProperty(this, 'stream', { enumerable: false }); // a cycle would break JSON.stringify
-    /**
-     * The chunks before bufferIndex have been read.
-     * @type {unknown[]}
-     */
-    this.buffer = [];
-    this.bufferIndex = 0;
-    /** @type {Foreign[]} */
-    this.pipes = [];
-    /**
-     * The targets that are full: a set once there has been more than one target.
-     * @type {Foreign | Set<Foreign> | null}
-     */
-    this.awaitDrainWriters = null;
-    this.multiAwaitDrain = false;
-    /** @type {boolean | null} */
-    this.flowing = null;
-    /**
-     * Whether pause or resume was called last.
-     * @type {boolean | null}
-     */
-    this.paused = null;
-    /** @type {boolean | undefined} */
-    this.readable = undefined;
-    this.reading = false;
-    this.readingMore = false;
-    this.needReadable = false;
-    this.emittedReadable = false;
-    this.readableListening = false;
-    this.dataListening = false;
-    this.resumeScheduled = false;
-    this.dataEmitted = false;
-    this.endEmitted = false;
-    /** @type {{ write(bytes: unknown): string, end(): string, encoding: string } | null} */
-    this.decoder = null;
-    /** @type {string | null} */
-    this.encoding = null;
     if (options.encoding) this.decodeAs(options.encoding);
   }
 
@@ -149,7 +139,8 @@ class ReadState extends State {
       this.deliver(chunk);
     } else {
       this.length += this.objectMode ? 1 : /** @type {Piece} */ (chunk).length;
-      if (!atFront) this.buffer.push(chunk);
+      if (this.buffer === none) this.buffer = [chunk];
+      else if (!atFront) this.buffer.push(chunk);
       else if (this.bufferIndex > 0) this.buffer[--this.bufferIndex] = chunk;
       else this.buffer.unshift(chunk);
       if (this.needReadable) this.signalReadable();
@@ -176,7 +167,7 @@ class ReadState extends State {
     if (this.ended) return false;
     const rest = this.decoder?.end();
     if (rest) {
-      this.buffer.push(rest);
+      this.buffer = [...this.buffer, rest];
       this.length += this.objectMode ? 1 : rest.length;
     }
     this.ended = true;
@@ -311,6 +302,8 @@ class ReadState extends State {
     nextTick(emitEnd, this);
   }
 }
+
+Object.assign(ReadState.prototype, initial);
 
 /** @param {ReadState} state */
 function emitReadable(state) {

@@ -17,32 +17,43 @@ function setDefaultHighWaterMark(objectMode, value) {
   marks[objectMode ? 'objects' : 'bytes'] = value;
 }
 
+/** Stands for each list of a state until that gets an item, since an empty array costs goja half a kilobyte. */
+const none = /** @type {never[]} */ (Object.freeze(/** @type {unknown} */ ([])));
+
+/** These values are on the prototype, so that a stream pays only for those that change. */
+const initial = {
+  objectMode: false,
+  defaultEncoding: 'utf8',
+  emitClose: true,
+  autoDestroy: true,
+  /** How much is buffered, in bytes, characters or objects. */
+  length: 0,
+  /** True while the stream is inside _read or _write, when events must wait for a later tick. */
+  sync: true,
+  ended: false,
+  constructed: true,
+  destroyed: false,
+  closed: false,
+  closeEmitted: false,
+  errored: /** @type {unknown} */ (null),
+  errorEmitted: false,
+};
+
 /** The names of the fields are Node's, because packages read and write them. */
-class State {
+class State extends /** @type {new () => typeof initial} */ (/** @type {unknown} */ (Object)) {
   /**
    * @param {import('./types.js').Options} options
    * @param {'readable' | 'writable' | undefined} side of a duplex stream, whose sides have options of their own
    */
   constructor(options, side) {
-    this.objectMode = Boolean(options.objectMode || (side && options[`${side}ObjectMode`]));
+    super();
+    if (options.objectMode || (side && options[`${side}ObjectMode`])) this.objectMode = true;
     const name = side && (options.highWaterMark ?? null) === null ? /** @type {const} */ (`${side}HighWaterMark`) : 'highWaterMark';
     this.highWaterMark = options[name] ?? getDefaultHighWaterMark(this.objectMode);
     if (!Number.isInteger(this.highWaterMark) || this.highWaterMark < 0) throw errors().invalidValue(`options.${name}`, this.highWaterMark);
-    this.defaultEncoding = checkEncoding(options.defaultEncoding ?? 'utf8');
-    this.emitClose = options.emitClose !== false;
-    this.autoDestroy = options.autoDestroy !== false;
-    /** How much is buffered, in bytes, characters or objects. */
-    this.length = 0;
-    /** True while the stream is inside _read or _write, when events must wait for a later tick. */
-    this.sync = true;
-    this.ended = false;
-    this.constructed = true;
-    this.destroyed = false;
-    this.closed = false;
-    this.closeEmitted = false;
-    /** @type {unknown} */
-    this.errored = null;
-    this.errorEmitted = false;
+    if ((options.defaultEncoding ?? null) !== null) this.defaultEncoding = checkEncoding(/** @type {string} */ (options.defaultEncoding));
+    if (options.emitClose === false) this.emitClose = false;
+    if (options.autoDestroy === false) this.autoDestroy = false;
   }
 
   revive() {
@@ -52,4 +63,6 @@ class State {
   }
 }
 
-module.exports = { State, getDefaultHighWaterMark, setDefaultHighWaterMark };
+Object.assign(State.prototype, initial);
+
+module.exports = { State, none, getDefaultHighWaterMark, setDefaultHighWaterMark };

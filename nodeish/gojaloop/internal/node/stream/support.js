@@ -1,5 +1,5 @@
 // What all the files of this folder need. Errors and Buffer load at first use.
-const process = require('../process/index.js');
+const binding = require('../process/binding');
 
 const errors = () => require('../errors/index.js');
 
@@ -7,8 +7,11 @@ const errors = () => require('../errors/index.js');
 let loadedBuffer;
 const bufferClass = () => loadedBuffer ??= require('../buffer/index.js').Buffer;
 
-/** @type {<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args) => void} */
-const nextTick = process.nextTick;
+/**
+ * This is process.nextTick without the checks, for which goja would gather the arguments in an array.
+ * @type {<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args) => void}
+ */
+const nextTick = binding.nextTick;
 
 const messages = {
   ERR_MULTIPLE_CALLBACK: 'Callback called multiple times',

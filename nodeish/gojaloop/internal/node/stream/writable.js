@@ -63,6 +63,7 @@ const writableMembers = {
     }
     if (typeof callback !== 'function') return this;
     if (refusal || state.errored || state.finished) nextTick(callback, refusal ?? state.errored);
+    else if (state.endCallbacks.length === 0) state.endCallbacks = [callback];
     else state.endCallbacks.push(callback);
     return this;
   },

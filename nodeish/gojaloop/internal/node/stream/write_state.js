@@ -1,12 +1,36 @@
 // The writable side of a stream: its queue, and when it calls _write and _final and emits events.
 const { fail, record } = require('./lifecycle.js');
-const { State } = require('./state.js');
+const { State, none } = require('./state.js');
 const { asBuffer, bufferClass, checkEncoding, ignore, invalidChunk, nextTick, streamError } = require('./support.js');
 
 /** @typedef {import('./types.js').Callback} Callback */
 /** @typedef {import('./types.js').Write} Write */
 
-class WriteState extends State {
+/** On the prototype, as in state.js. */
+const initial = {
+  /** The writes before bufferedIndex have begun. */
+  buffered: /** @type {(Write | null)[]} */ (none),
+  bufferedIndex: 0,
+  bufferProcessing: false,
+  corked: 0,
+  writable: /** @type {boolean | undefined} */ (undefined),
+  writing: false,
+  /** The callback and the size of the write under way. */
+  writecb: /** @type {Callback | null} */ (null),
+  writelen: 0,
+  /** How many writes, and calls of _final, have not been reported as done. */
+  pendingcb: 0,
+  /** Writes with one callback that were done at once, and that one tick will report. */
+  batch: /** @type {{ count: number, callback: Callback | null } | null} */ (null),
+  needDrain: false,
+  ending: false,
+  finalCalled: false,
+  prefinished: false,
+  finished: false,
+  endCallbacks: /** @type {Callback[]} */ (none),
+};
+
+class WriteState extends /** @type {new (...args: ConstructorParameters<typeof State>) => State & typeof initial} */ (State) {
   /**
    * @param {import('./types.js').Options} options
    * @param {import('./types.js').Writable} stream
@@ -18,37 +42,6 @@ class WriteState extends State {
     this.stream = stream;
     Object.defineProperty(this, 'stream', { enumerable: false }); // a cycle would break JSON.stringify
     this.decodeStrings = options.decodeStrings !== false;
-    /**
-     * The writes before bufferedIndex have begun.
-     * @type {(Write | null)[]}
-     */
-    this.buffered = [];
-    this.bufferedIndex = 0;
-    this.bufferProcessing = false;
-    this.corked = 0;
-    /** @type {boolean | undefined} */
-    this.writable = undefined;
-    this.writing = false;
-    /**
-     * The callback and the size of the write under way.
-     * @type {Callback | null}
-     */
-    this.writecb = null;
-    this.writelen = 0;
-    /** How many writes, and calls of _final, have not been reported as done. */
-    this.pendingcb = 0;
-    /**
-     * Writes with one callback that were done at once, and that one tick will report.
-     * @type {{ count: number, callback: Callback | null } | null}
-     */
-    this.batch = null;
-    this.needDrain = false;
-    this.ending = false;
-    this.finalCalled = false;
-    this.prefinished = false;
-    this.finished = false;
-    /** @type {Callback[]} */
-    this.endCallbacks = [];
     /** @type {Callback} */
     this.onwrite = (error) => this.written(error);
   }
@@ -59,9 +52,15 @@ class WriteState extends State {
 
   takeBuffer() {
     const writes = this.getBuffer();
-    this.buffered = [];
+    this.buffered = none;
     this.bufferedIndex = 0;
     return writes;
+  }
+
+  takeEndCallbacks() {
+    const { endCallbacks } = this;
+    this.endCallbacks = none;
+    return endCallbacks;
   }
 
   revive() {
@@ -103,6 +102,7 @@ class WriteState extends State {
     this.pendingcb++;
     this.length += size;
     if (this.writing || this.corked > 0 || this.errored || !this.constructed) {
+      if (this.buffered === none) this.buffered = [];
       this.buffered.push({ chunk, encoding, callback: callback ?? ignore });
     } else {
       this.start(size, callback);
@@ -207,7 +207,7 @@ class WriteState extends State {
       this.length -= this.sizeOf(chunk);
       if (callback !== ignore) callback?.(this.errored ?? streamError('ERR_STREAM_DESTROYED', 'write'));
     }
-    for (const callback of this.endCallbacks.splice(0)) callback(this.errored ?? streamError('ERR_STREAM_DESTROYED', 'end'));
+    for (const callback of this.takeEndCallbacks()) callback(this.errored ?? streamError('ERR_STREAM_DESTROYED', 'end'));
   }
 
   canFinish() {
@@ -242,7 +242,7 @@ class WriteState extends State {
       answered = true;
       this.pendingcb--;
       if (error) {
-        for (const callback of this.endCallbacks.splice(0)) callback(error);
+        for (const callback of this.takeEndCallbacks()) callback(error);
         fail(this.stream, error, this.sync);
       } else if (this.canFinish()) {
         this.prefinish();
@@ -261,6 +261,8 @@ class WriteState extends State {
     this.sync = false;
   }
 }
+
+Object.assign(WriteState.prototype, initial);
 
 /**
  * @param {WriteState} state
@@ -288,7 +290,7 @@ function finish(state) {
   const { stream } = state;
   state.pendingcb--;
   state.finished = true;
-  for (const callback of state.endCallbacks.splice(0)) callback(null);
+  for (const callback of state.takeEndCallbacks()) callback(null);
   stream.emit('finish');
   const other = stream._readableState;
   if (state.autoDestroy && (!other || (other.autoDestroy && (other.endEmitted || other.readable === false)))) stream.destroy();

@@ -3,7 +3,8 @@ export interface NativeTimer { readonly nativeTimer: never }
 /** Stands for a Go object. */
 export interface NativeImmediate { readonly nativeImmediate: never }
 
-export function setTimer(callback: () => void, milliseconds: number, repeats: boolean): NativeTimer;
+/** The arguments save a closure, which costs goja nearly a kilobyte. */
+export function setTimer<Args extends unknown[]>(callback: (...args: Args) => void, milliseconds: number, repeats: boolean, ...args: Args): NativeTimer;
 export function clearTimer(timer: NativeTimer): void;
 export function refreshTimer(timer: NativeTimer): void;
 export function refTimer(timer: NativeTimer): void;

@@ -13,14 +13,14 @@ import (
 
 // Binding is described in binding.d.ts.
 func Binding(h *host.Host) host.Members {
-	callback := func(function goja.Value) func() { return func() { h.Call(function) } }
+	callback := func(function goja.Value, args ...goja.Value) func() { return func() { h.Call(function, args...) } }
 	return host.Members{
 		"setTimer": func(a host.Args) goja.Value {
 			set := h.RT.SetTimeout
 			if a.Bool(2) {
 				set = h.RT.SetInterval
 			}
-			return host.Wrap(h, set(time.Duration(a.Int(1, 0, math.MaxInt32))*time.Millisecond, callback(a.Function(0))))
+			return host.Wrap(h, set(time.Duration(a.Int(1, 0, math.MaxInt32))*time.Millisecond, callback(a.Function(0), a.From(3)...)))
 		},
 		"clearTimer":   method((*nodeish.Timer).Clear),
 		"refreshTimer": method(func(t *nodeish.Timer) { t.Refresh() }),

@@ -189,6 +189,23 @@ test('a request that nobody reads ends all the same', async () => {
   assert.strictEqual(http.IncomingMessage.prototype._readableState, undefined);
 });
 
+test('a paused request keeps the rest of its body after the response', async () => {
+  const server = http.createServer((req, res) => req.once('data', () => {
+    req.pause().unshift('kept');
+    res.end().on('close', () => setImmediate(async () => server.emit('read', String(await req.toArray()))));
+  }));
+  const socket = await connect(server);
+  socket.resume().write(`${head('PUT /', 'Content-Length: 2')}ab`);
+  assert.deepStrictEqual(await once(server, 'read'), ['kept']);
+  await once(socket.end(), 'close');
+  await once(server.close(), 'close');
+});
+
+test('optimizeEmptyRequests ends only a request that announces no body', async () => {
+  const server = http.createServer({ optimizeEmptyRequests: true }, (req, res) => res.end(`<${req.readableEnded}>`));
+  assert.match(await talk(server, head('GET /') + last('PUT /', 'Content-Length: 0')), /<true>.*<false>$/s);
+});
+
 test('a body that is not read holds the socket back', async () => {
   const server = http.createServer();
   const socket = stalled(server);
