@@ -18,7 +18,7 @@ type awaited []byte
 func (a *awaited) Receive(p []byte) (whole bool, err error) {
 	rest, ok := bytes.CutPrefix(*a, p)
 	if !ok {
-		return false, fmt.Errorf("the server replied %q in place of %q", p, []byte(*a))
+		return false, fmt.Errorf("the server replied %.80q in place of %.80q", p, []byte(*a))
 	}
 	*a = rest
 	return len(rest) == 0, nil

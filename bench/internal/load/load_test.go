@@ -92,7 +92,7 @@ func TestWebSocketMessagesAreMaskedAndBroadcastsAreChecked(t *testing.T) {
 	for i, b := range frame[6:] {
 		reply = append(reply, b^frame[2+i%4])
 	}
-	whole, err := listener.Receive(reply)
+	whole, err := listener.Receive(append([]byte{0x89, 0}, reply...)) // after a ping
 	require.NoError(t, err)
 	assert.True(t, whole)
 

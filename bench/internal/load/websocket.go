@@ -4,6 +4,7 @@ package load
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -18,7 +19,10 @@ const (
 	wholeBinaryFrame, masked = 0x82, 0x80
 )
 
-var mask = [4]byte{0x1b, 0x52, 0xc7, 0xe9}
+var (
+	mask      = [4]byte{0x1b, 0x52, 0xc7, 0xe9}
+	emptyPing = []byte{0x89, 0}
+)
 
 type webSocket struct {
 	// reply is the frame that the server is to send. Those who hear a broadcast share it.
@@ -72,4 +76,13 @@ func (w *webSocket) Request() ([]byte, int) {
 		w.request = append(w.request, b^mask[i%len(mask)])
 	}
 	return w.request, 1
+}
+
+// Receive passes over a ping that came while the connection was idle. The message that
+// has just been sent tells the server as much as a pong would.
+func (w *webSocket) Receive(p []byte) (whole bool, err error) {
+	if len(w.awaited) == len(w.reply) {
+		p = bytes.TrimPrefix(p, emptyPing)
+	}
+	return w.awaited.Receive(p)
 }

@@ -56,6 +56,7 @@ func StartPiped(cmd *exec.Cmd) (io.WriteCloser, io.Reader, error) {
 // Start runs line on core and waits until it has printed its address and listens.
 func Start(core int, line []string) (*Server, error) {
 	cmd := Pinned([]int{core}, line)
+	cmd.SysProcAttr.Setpgid = true // so that Stop reaches its workers
 	for i, arg := range cmd.Args {
 		if arg == FreeAddr {
 			addr, err := unusedAddr()
@@ -101,8 +102,8 @@ func unusedAddr() (netip.AddrPort, error) {
 	return addr, errors.Join(err, listener.Close())
 }
 
-// Stop kills the server and waits for it.
+// Stop kills the server, with its children, and waits for it.
 func (s *Server) Stop() {
-	_ = s.cmd.Process.Kill() // it may have ended already
-	_ = s.cmd.Wait()         // reports only the kill
+	_ = syscall.Kill(-s.cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
+	_ = s.cmd.Wait()                                      // reports only the kill
 }
