@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package job is what the servers written in Go have in common: their command line,
 // and the work that is the same whichever library carries it.
 //

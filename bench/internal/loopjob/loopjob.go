@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package loopjob is the main function of the servers that stand on nodenet.
 package loopjob
 

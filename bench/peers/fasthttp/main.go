@@ -1,3 +1,5 @@
+//go:build linux
+
 // Fasthttp does the jobs hello and json on fasthttp.
 package main
 

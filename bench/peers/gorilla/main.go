@@ -1,3 +1,5 @@
+//go:build linux
+
 // Gorilla does the jobs echo and broadcast on gorilla/websocket, with the savings that
 // its documentation offers: small buffers, a pool for writing, and prepared messages.
 package main

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Nethttp does the jobs hello, json and mux on net/http.
 package main
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Nodehttp does the jobs hello, async, json and mux on package nodehttp.
 package main
 

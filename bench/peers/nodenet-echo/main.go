@@ -1,3 +1,5 @@
+//go:build linux
+
 // Nodenet-echo is peers/node/echo.js in Go, on package nodenet.
 package main
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Nodenet-lines splits what it receives into lines and sends each back. The jobs
 // callbacks and await are two ways to write that.
 package main

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Uvnet-http is the job mux of peers/nethttp, on the sockets of package uvnet.
 package main
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Websocket-broadcast sends each message to every client, on package websocket.
 package main
 
