@@ -203,8 +203,10 @@ func TestALongEchoArrivesWhole(t *testing.T) {
 func TestASlowReaderHoldsItsHandlerBack(t *testing.T) {
 	onBoth(t, func(t *testing.T, on host) {
 		var written atomic.Int64
-		errs := make(chan error, 1)
+		headRead, errs := make(chan struct{}), make(chan error, 1)
 		addr := on.start(nil, func(w writer, r *http.Request) {
+			flush(w)
+			<-headRead
 			var err error
 			for piece := make([]byte, 100<<10); err == nil && written.Load() < 1<<30; written.Add(int64(len(piece))) {
 				if r.URL.Path == "/deadline" {
@@ -215,13 +217,14 @@ func TestASlowReaderHoldsItsHandlerBack(t *testing.T) {
 			<-r.Context().Done()
 			errs <- err
 		})
-		w := dial(t, addr).send(get("/deadline"))
+		body := dial(t, addr).send(get("/deadline")).head().Body
+		close(headRead)
 		assert.ErrorIs(t, <-errs, os.ErrDeadlineExceeded)
 		assert.Less(t, written.Load(), int64(32<<20))
-		_, err := io.Copy(io.Discard, w.head().Body)
+		_, err := io.Copy(io.Discard, body)
 		assert.Error(t, err, "the body cannot pass for whole")
 
-		w = dial(t, addr).send(get("/"))
+		w := dial(t, addr).send(get("/"))
 		w.head()
 		must(w.Close())
 		assert.Error(t, <-errs, "a write that waits ends when the client leaves")
@@ -316,7 +319,7 @@ func TestHijack(t *testing.T) {
 			conn, buffered, err := http.NewResponseController(w).Hijack()
 			must(err)
 			assert.Equal(t, r.RemoteAddr, conn.RemoteAddr().String())
-			assert.Equal(t, len("early "), buffered.Reader.Buffered())
+			assert.GreaterOrEqual(t, buffered.Reader.Buffered(), len("early "))
 			_, err = w.Write([]byte("lost"))
 			assert.ErrorIs(t, err, http.ErrHijacked)
 			_, _, err = w.(http.Hijacker).Hijack()

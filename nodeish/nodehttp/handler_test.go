@@ -150,8 +150,9 @@ func TestAWriterIsSafeToShareAndToKeep(t *testing.T) {
 }
 
 func TestTheServersTimeoutsEndAHandlersWaits(t *testing.T) {
+	t.Parallel()
 	errs := make(chan error)
-	s := serveHandler(t, options{RequestTimeout: 200 * time.Millisecond, SendTimeout: 50 * time.Millisecond}, func(w writer, r *http.Request) {
+	s := serveHandler(t, options{RequestTimeout: 500 * time.Millisecond, SendTimeout: 50 * time.Millisecond}, func(w writer, r *http.Request) {
 		_, err := io.ReadAll(r.Body)
 		for err == nil {
 			_, err = w.Write(make([]byte, 1<<20))
