@@ -56,6 +56,12 @@ type contender struct {
 	beside string
 }
 
+// against marks c as a further contender of uvgo's, which is compared with other.
+func (c contender) against(other string) contender {
+	c.beside = other
+	return c
+}
+
 type preparer func(*harness) ([]string, error)
 
 type harness struct {

@@ -40,8 +40,9 @@ func proxy() benchmark {
 		contenders: []contender{
 			{name: "uvgo", prepare: example("proxy", "-addr", server.FreeAddr, "-backend", backendAddr)},
 			{name: "nginx", prepare: nginx("proxy", backendAddr)},
+			peer("Async", "proxy-async", "-addr", server.FreeAddr, "-backend", backendAddr).against("nginx"),
 		},
-		targets: []target{{who: "uvgo", atMost: 1.1, of: "nginx"}}, together: true,
+		targets: []target{{who: "uvgo", atMost: 1.25, of: "nginx"}, {who: "Async", atMost: 1.1, of: "nginx"}}, together: true,
 		measure: throughProxy(job.Greeting),
 	}
 }

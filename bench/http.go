@@ -17,17 +17,6 @@ import (
 const fixedReply = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nX-Pid: 12345\r\nDate: Thu, 01 Jan 2026 00:00:00 GMT\r\n" +
 	"Connection: keep-alive\r\nKeep-Alive: timeout=5\r\nContent-Length: 13\r\n\r\n" + job.Greeting
 
-// peer is the contender that the Go program in a folder of peers makes of a job.
-func peer(name, folder string, job ...string) contender {
-	return contender{name: name, prepare: goProgram("./peers/"+folder, job...)}
-}
-
-// against marks a further contender of uvgo's.
-func (c contender) against(other string) contender {
-	c.beside = other
-	return c
-}
-
 var (
 	helloExample  = contender{name: "nodehttp", prepare: example("hello", "-addr", server.FreeAddr)}
 	fasthttpHello = peer("fasthttp", "fasthttp", "hello")

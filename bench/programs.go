@@ -42,6 +42,11 @@ func example(name string, args ...string) preparer {
 	return goProgram("../examples/"+name, args...)
 }
 
+// peer makes a contender of the Go program in a folder of peers.
+func peer(name, folder string, args ...string) contender {
+	return contender{name: name, prepare: goProgram("./peers/"+folder, args...)}
+}
+
 // cProgram builds a file of peers/c against the libuv that the Go programs use.
 func cProgram(name string, args ...string) preparer {
 	return func(h *harness) ([]string, error) {
