@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
@@ -12,6 +13,8 @@ type pendingRead struct {
 	op    *nodeish.Operation[[]byte]
 	limit int
 }
+
+func (r pendingRead) takesAll(p []byte) bool { return r.limit <= 0 || len(p) <= r.limit }
 
 func (s *Base) needUnread() *chunks {
 	if s.unread == nil {
@@ -75,6 +78,11 @@ func (s *Base) push(p []byte, borrowed bool) bool {
 	case len(p) == 0:
 	case s.flows() && s.unread == nil && !s.is(pumping|pumpQueued) && !s.readWaits():
 		s.scope.Run(func() { s.emitData(p, borrowed) })
+	case s.unread == nil && s.readWaits() && s.events.reads.First().Value.takesAll(p):
+		if borrowed {
+			p = bytes.Clone(p)
+		}
+		s.answerRead(slices.Clip(p))
 	default:
 		s.needUnread().push(p, borrowed)
 		s.answerReads()
@@ -126,11 +134,14 @@ func (s *Base) emitData(p []byte, borrowed bool) {
 
 func (s *Base) answerReads() {
 	for s.unread != nil && s.readWaits() {
-		r := s.events.reads.Pop()
-		p := s.take(r.limit)
-		r.op.Settle(p, nil)
-		s.scope.Run(func() { s.emitData(p, true) })
+		s.answerRead(s.take(s.events.reads.First().Value.limit))
 	}
+}
+
+// answerRead gives p to the oldest read that waits.
+func (s *Base) answerRead(p []byte) {
+	s.events.reads.Pop().op.Settle(p, nil)
+	s.scope.Run(func() { s.emitData(p, true) })
 }
 
 func (s *Base) queuePump() {

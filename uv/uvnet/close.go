@@ -100,7 +100,7 @@ func (n *Net) endAll() {
 		return
 	}
 	n.closing = true
-	n.release()
+	n.beforePoll.Close(nil)
 	for e := range n.open {
 		e.end()
 	}

@@ -105,6 +105,7 @@ func (c *Conn) onRead(p []byte, err error) {
 		return
 	}
 	defer c.changed.Broadcast()
+	c.net.woke = true
 	c.unread = append(c.unread, p...)
 	switch {
 	case err == io.EOF: //nolint:errorlint // never wrapped

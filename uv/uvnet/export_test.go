@@ -20,7 +20,9 @@ func Leaks(n *Net) (names []string) {
 		names = nil
 		_ = n.call(func() error {
 			for _, resource := range loopcore.Of(n.loop).Driver.Resources() {
-				names = append(names, resource.String())
+				if resource.Kind != "prepare" { // n.beforePoll lasts as long as n
+					names = append(names, resource.String())
+				}
 			}
 			if len(n.open) > 0 {
 				names = append(names, "a listener or connection")

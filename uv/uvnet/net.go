@@ -9,6 +9,7 @@ package uvnet
 import (
 	"errors"
 	"net"
+	"runtime"
 
 	"github.com/uvgo-dev/uvgo/uv"
 )
@@ -17,9 +18,10 @@ import (
 type Net struct {
 	loop *uv.Loop
 	// These belong to the loop's thread.
-	open    map[endpoint]struct{}
-	release func() // ends the hold that keeps an idle loop running
-	closing bool
+	open       map[endpoint]struct{}
+	beforePoll *uv.Prepare // also keeps an idle loop running
+	closing    bool
+	woke       bool // a goroutine has been given its result since the last poll
 
 	done chan struct{}
 	err  error // set before done is closed
@@ -45,22 +47,40 @@ func New() (*Net, error) {
 
 func (n *Net) serve(started chan<- error) {
 	loop, err := uv.NewLoop()
-	n.loop = loop
+	if n.loop = loop; err == nil {
+		if err = n.yieldBeforePolling(); err != nil {
+			err = errors.Join(err, loop.Close())
+		}
+	}
 	started <- err
 	if err != nil {
 		return
 	}
 	defer close(n.done)
-	n.release = loop.Hold()
 	err = loop.Run()
 	n.err = errors.Join(err, n.unsent(), loop.Close())
+}
+
+// yieldBeforePolling lets the goroutines that the loop has woken run before it polls, if
+// Go has only one processor. A thread in C keeps that processor until Go's monitor
+// takes it away, which is slow and costs more than the yield.
+func (n *Net) yieldBeforePolling() (err error) {
+	if n.beforePoll, err = uv.NewPrepare(n.loop); err != nil {
+		return err
+	}
+	return n.beforePoll.Start(func() {
+		if n.woke && runtime.GOMAXPROCS(0) == 1 {
+			runtime.Gosched()
+		}
+		n.woke = false
+	})
 }
 
 // call runs f on the loop, unless Close has begun, and waits for it. f must not block.
 func (n *Net) call(f func() error) error {
 	result := make(chan error, 1)
 	run := func() {
-		if n.closing {
+		if n.woke = true; n.closing {
 			result <- net.ErrClosed
 		} else {
 			result <- f()
