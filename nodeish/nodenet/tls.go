@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"net/netip"
 	"os"
 	"slices"
 	"time"
@@ -81,7 +80,10 @@ func newTLSLayer(rt *nodeish.Runtime, handle uv.Stream, options TLSOptions, done
 		timeout = DefaultHandshakeTimeout
 	}
 	timer := rt.SetTimeout(timerDelay(timeout), func() { l.abort(os.ErrDeadlineExceeded) })
-	l.handshake = &handshake{rt: rt, timer: timer, peer: l.RemoteAddr().String(), done: done}
+	l.handshake = &handshake{rt: rt, timer: timer, peer: "peer", done: done}
+	if addr, ok := l.RemoteAddr().(*net.TCPAddr); ok && addr.IP != nil {
+		l.handshake.peer = addr.String()
+	}
 	return l
 }
 
@@ -232,15 +234,8 @@ func (s *Socket) afterDecrypt(err error) {
 	}
 }
 
-func (l *tlsLayer) LocalAddr() net.Addr  { return l.addr((*uv.TCP).LocalAddr) }
-func (l *tlsLayer) RemoteAddr() net.Addr { return l.addr((*uv.TCP).RemoteAddr) }
-
-func (l *tlsLayer) addr(ask func(*uv.TCP) (netip.AddrPort, error)) net.Addr {
-	if addr := addressOf(l.handle, ask); addr.IsValid() {
-		return net.TCPAddrFromAddrPort(addr)
-	}
-	return &net.UnixAddr{Net: "unix", Name: "peer"}
-}
+func (l *tlsLayer) LocalAddr() net.Addr  { return netAddr(l.handle, (*uv.TCP).LocalAddr) }
+func (l *tlsLayer) RemoteAddr() net.Addr { return netAddr(l.handle, (*uv.TCP).RemoteAddr) }
 
 // Close is for a callback of the tls.Config that turns a client away.
 func (l *tlsLayer) Close() error {
