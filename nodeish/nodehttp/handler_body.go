@@ -115,12 +115,16 @@ func (f *bodyFeeder) Data(p []byte) {
 func (f *bodyFeeder) End() { f.Close(nil) }
 
 func (f *bodyFeeder) Close(err error) {
-	req := &f.call.exchange.req
+	x := f.call.exchange
+	req := &x.req
 	if err == nil && f.stream().ReadableEnded() {
 		err = io.EOF
+	} else if x.conn.peerEnded {
+		err = io.ErrUnexpectedEOF
 	}
 	f.call.update(func() {
 		if f.err == nil {
+			f.unread.Write(req.body.leftover)
 			f.err, f.trailer = cmp.Or(err, io.ErrUnexpectedEOF), req.Trailer()
 		}
 	})

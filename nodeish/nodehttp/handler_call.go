@@ -170,15 +170,18 @@ func (c *call) update(change func()) {
 	c.changed.Broadcast()
 }
 
-// fail ends the handler's reads, writes and context. Any goroutine may call it.
+// fail ends the handler's writes and context. Its reads go on until the body's stream
+// ends or fails. Any goroutine may call it.
 func (c *call) fail(err error) {
-	c.update(func() {
-		c.err = cmp.Or(c.err, err)
-		if c.body != nil {
-			c.body.err = cmp.Or(c.body.err, err)
-		}
-	})
+	c.update(func() { c.err = cmp.Or(c.err, err) })
 	c.clientLeft()
+}
+
+// abandon ends the reads too, for a handler that will hear no more from the loop.
+func (c *call) abandon(err error) {
+	if c.fail(err); c.body != nil {
+		c.update(func() { c.body.err = cmp.Or(c.body.err, err) })
+	}
 }
 
 // clientLeft tells the handler, which may still respond. Any goroutine may call it.

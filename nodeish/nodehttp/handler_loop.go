@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"slices"
 
@@ -69,14 +68,6 @@ func (c *call) peerEnded() {
 	if !c.exchange.conn.server.options.Net.AllowHalfOpen {
 		c.clientLeft()
 	}
-}
-
-// interrupted follows the loss of the connection.
-func (c *call) interrupted(err error) {
-	if x := c.exchange; c.body != nil && x.conn.peerEnded && !x.req.Complete() {
-		c.update(func() { c.body.err = io.ErrUnexpectedEOF })
-	}
-	c.fail(err)
 }
 
 // news is what a handler has done since the loop last looked.
@@ -213,7 +204,8 @@ func (c *call) handOver() {
 		body.abort(http.ErrHijacked)
 	}
 	x.res.fail(http.ErrHijacked)
-	x.completed()
+	life := x.req.needLife() // its context may be the parent of the handler's
+	conn.socket.OnClose(func() { life.end(aborted(conn.socket.Err())) })
 	conn.current = nil
 	conn.forget()
 	release(conn.socket, nil)

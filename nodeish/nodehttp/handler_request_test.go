@@ -258,3 +258,32 @@ func TestAFormsFilesAreRemovedAfterItsHandler(t *testing.T) {
 		assert.NoFileExists(t, path)
 	})
 }
+
+func TestAHandlerCanReadWhatCameBeforeItsClientLeft(t *testing.T) {
+	sent := string(noise(100 << 10))
+	onBoth(t, func(t *testing.T, on host) {
+		for missing, want := range []error{nil, io.ErrUnexpectedEOF} {
+			left, done := make(chan struct{}), make(chan struct{})
+			w := on.ask(head("POST", "/", fmt.Sprint("Content-Length: ", len(sent)+missing)), func(w writer, r *http.Request) {
+				defer close(done)
+				controller := http.NewResponseController(w)
+				must(controller.EnableFullDuplex())
+				flush(w)
+				<-left
+				if on.ours { // net/http does not notice before the body is read
+					<-r.Context().Done()
+					for err := error(nil); err == nil; err = controller.Flush() {
+						say(w, "anybody there?")
+					}
+				}
+				got, err := io.ReadAll(r.Body)
+				assert.Equal(t, want, err)
+				assert.True(t, sent == string(got), "%d of %d bytes", len(got), len(sent))
+			})
+			w.head()
+			must(w.send(sent).Close())
+			close(left)
+			<-done
+		}
+	})
+}

@@ -199,6 +199,6 @@ func (w *workers) end() {
 	w.mu.Unlock()
 	w.dismiss()
 	for _, c := range running {
-		c.fail(aborted(nodeish.ErrClosed))
+		c.abandon(aborted(nodeish.ErrClosed))
 	}
 }

@@ -75,6 +75,7 @@ type incomingBody struct {
 	readable       struct{ stream.Readable }
 	source         bodySource // nil once the body is complete or given up
 	trailer        Header
+	leftover       []byte // what the stream had not given out when it was aborted
 	full, complete bool
 }
 
@@ -111,10 +112,12 @@ func (b *incomingBody) end() {
 	stream.ControlOf(&b.stream).PushEnd()
 }
 
-// abort fails the body unless all of it has arrived.
+// abort fails the body unless all of it has arrived. A stream that fails drops what it
+// holds, but an io.Reader owes that before its error, so it is kept.
 func (b *incomingBody) abort(err error) {
 	if b != nil && !b.complete {
 		b.source = nil
+		b.leftover = append(b.leftover, stream.ControlOf(&b.stream).TakeUnread()...)
 		destroyQuietly(&b.stream, err)
 	}
 }

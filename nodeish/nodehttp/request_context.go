@@ -27,7 +27,8 @@ func (req *Request) needLife() *requestLife {
 
 // Context returns a child of the connection's context that ends when the client
 // leaves or is cut off, with a cause that matches [ErrAborted], or else once the
-// request and its response are over. For an upgrade it ends when the socket closes.
+// request and its response are over. After an upgrade or a Hijack it ends when the
+// socket closes.
 //
 // It is made by the first call, and is not the current context: give it to
 // [nodeish.Runtime.RunWith], so that whatever the handler awaits ends with it. The
@@ -78,7 +79,7 @@ func (x *exchange) completed() {
 func (x *exchange) interrupt(err error) {
 	x.abort(err)
 	if call := x.res.call(); call != nil && !call.over {
-		call.interrupted(err)
+		call.fail(err)
 	}
 	if x.res.ended && (x.req.Complete() || x.discarding) {
 		x.completed()

@@ -3,6 +3,7 @@ package nodehttp_test
 import (
 	"context"
 	"io"
+	"net/http"
 	"testing"
 	"time"
 
@@ -96,4 +97,19 @@ func TestAnUpgradesContextEndsWithItsSocket(t *testing.T) {
 	assert.NoError(t, ctx.Err())
 	must(w.CloseWrite())
 	assert.ErrorIs(t, causeOnceDone(ctx), nodehttp.ErrAborted)
+}
+
+func TestAHijackedRequestsContextEndsWithItsSocket(t *testing.T) {
+	contexts := make(chan context.Context, 1)
+	hijacker := nodehttp.FromHTTP(http.HandlerFunc(func(w writer, r *http.Request) {
+		conn, _, err := w.(http.Hijacker).Hijack()
+		must(err)
+		defer conn.Close()
+		assert.NoError(t, r.Context().Err())
+	}))
+	serve(t, options{}, func(req *request, res *response) {
+		contexts <- req.Context()
+		req.Socket().Runtime().RunWith(req.Context(), func() { hijacker(req, res) })
+	}).send(get("/")).rest()
+	assert.ErrorIs(t, causeOnceDone(<-contexts), nodehttp.ErrAborted)
 }

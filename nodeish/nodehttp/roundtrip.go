@@ -237,7 +237,7 @@ func (t *trip) deliver(res *ClientResponse) {
 		req.Abort(context.Cause(t.ctx))
 		source.Destroy(context.Cause(t.ctx))
 	})
-	body.fillFrom(source, func() {
+	body.fillFrom(res, func() {
 		stopWatching()
 		finish()
 	})

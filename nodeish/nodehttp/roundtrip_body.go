@@ -31,9 +31,13 @@ type blockingBody struct {
 	resume func() // set while the source is paused
 }
 
-// fillFrom consumes source, and calls done after its end or failure.
-func (b *blockingBody) fillFrom(source stream.Readable, done func()) {
+// fillFrom consumes the body of res, and calls done after its end or failure.
+func (b *blockingBody) fillFrom(res *ClientResponse, done func()) {
+	source := res.Body()
 	finish := func(err error) {
+		if !res.Decompressed() {
+			b.add(res.body.leftover)
+		}
 		b.finish(err)
 		done()
 	}

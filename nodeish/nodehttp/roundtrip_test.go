@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -474,4 +475,37 @@ func TestRoundTripsInProgressEndWithTheRuntime(t *testing.T) {
 	}))
 	assert.ErrorIs(t, <-failures, nodeish.ErrClosed)
 	assert.ErrorIs(t, <-failures, nodeish.ErrClosed)
+}
+
+func TestRoundTripGivesWhatCameBeforeABreak(t *testing.T) {
+	id := newIdentity(t)
+	eachTransport(t, func(t *testing.T, client *http.Client) {
+		for scheme, config := range map[string]*tls.Config{"http": nil, "https": id.config} {
+			for _, size := range []int64{4, 100 << 10, 1 << 20} {
+				for _, ending := range []string{"", "not a size\r\n"} {
+					sent, gone := noise(size), make(chan struct{})
+					addr := host{t, false}.start(config, func(w writer, _ *http.Request) {
+						defer close(gone)
+						conn, _, err := w.(http.Hijacker).Hijack()
+						must(err)
+						defer conn.Close()
+						uvtest.Must(fmt.Fprintf(conn, "HTTP/1.1 200 OK\r\n%s\r\n\r\n%x\r\n%s\r\n%s", chunked, size, sent, ending))
+						if size < 1<<20 { // it waits for the client to give up, or else for nothing
+							must(conn.(interface{ CloseWrite() error }).CloseWrite())
+							must(conn.SetReadDeadline(time.Now().Add(50 * time.Millisecond)))
+							_, _ = io.Copy(io.Discard, conn)
+						}
+					})
+					res := uvtest.Must(client.Get(scheme + "://" + addr))
+					if size < 1<<20 {
+						<-gone
+					}
+					got, err := io.ReadAll(iotest.HalfReader(res.Body))
+					assert.Error(t, err)
+					assert.True(t, bytes.Equal(sent, got), "%s, ending %q: %d of %d bytes", scheme, ending, len(got), size)
+					must(res.Body.Close())
+				}
+			}
+		}
+	})
 }
