@@ -15,9 +15,13 @@ import (
 	"net/netip"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/uvgo-dev/uvgo/bench/internal/load"
 )
+
+// longestSilence is within the minute after which the server drops an idle client.
+const longestSilence = 40 * time.Second
 
 func main() {
 	if len(os.Args) != 4 {
@@ -44,7 +48,17 @@ func hold(sourceText, addrText, countText string) error {
 		return err
 	}
 	fmt.Println("holding")
-	_, errWait := io.Copy(io.Discard, os.Stdin)
-	_, errRun := clients.Run(0)
-	return errors.Join(errWait, errRun)
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_, _ = io.Copy(io.Discard, os.Stdin) // a failure ends the input too
+	}()
+	for more := true; more && err == nil; _, err = clients.Run(0) {
+		select {
+		case <-ended:
+			more = false
+		case <-time.After(longestSilence):
+		}
+	}
+	return err
 }
