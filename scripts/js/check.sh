@@ -16,7 +16,7 @@ export NODE_PATH
 
 builtins=nodeish/gojaloop/internal/node
 # These run on Node itself.
-scripts=(bench/peers/node/{start,gzip,compute,proxy,express}.js)
+scripts=(bench/peers/node/{start,gzip,compute,proxy,express,json,websocket}.js)
 # These run in a browser.
 pages=(examples/chat/page/*.js)
 linted=(nodeish/gojaloop scripts/js interop/websocket "${pages[@]}" "${scripts[@]}") typed=("$builtins"/*/*.js)
