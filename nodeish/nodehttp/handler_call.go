@@ -52,6 +52,7 @@ type call struct {
 	returned bool
 	failure  error // a panic or Goexit
 	reply    reply
+	loan     *loan     // nil unless a long Write waits
 	body     *callBody // nil if the request has none
 	hijack   *hijack   // nil unless the handler has asked for the connection
 	gone     chan bool // of CloseNotify

@@ -75,6 +75,7 @@ type news struct {
 	head              replyHead // has no status until it is released
 	interim, body     []byte
 	buffer            *bytes.Buffer // holds body
+	lent              []byte        // follows body, and must be given back
 	continued         bool
 	resumes, abandons bool // the request's body
 	hijacks, returns  bool
@@ -84,10 +85,15 @@ type news struct {
 func (c *call) takeNews() (n news) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	defer c.changed.Broadcast()
 	c.queued = false
 	n.hijacks, n.returns, n.err = c.hijack != nil && c.hijack.conn == nil, c.returned, c.err
 	if r := &c.reply; n.hijacks || n.returns || !c.exchange.conn.socket.NeedsDrain() {
+		if r.waiting() >= mostUnsent {
+			c.changed.Broadcast()
+		}
+		if c.usable() == nil {
+			n.lent = c.loan.borrow()
+		}
 		n.interim, n.continued, r.interim = r.interim, r.continued, nil
 		if r.released {
 			n.head, n.buffer, r.unsent = r.replyHead, r.unsent, nil
@@ -112,6 +118,9 @@ func (c *call) catchUp() {
 		n.body = n.buffer.Bytes()
 		defer bodyBuffers.Put(n.buffer)
 	}
+	if n.lent != nil {
+		defer c.giveBack()
+	}
 	if n.resumes {
 		x.req.body.stream.Resume()
 	}
@@ -129,7 +138,9 @@ func (c *call) catchUp() {
 		x.conn.socket.Uncork()
 	}
 	if !n.returns {
-		c.workers.yieldSoon()
+		if n.lent == nil { // or else the handler goes on waiting
+			c.workers.yieldSoon()
+		}
 		return
 	}
 	c.over = true
@@ -167,6 +178,9 @@ func (c *call) send(n *news) {
 	}
 	if n.head.status != 0 && res.err == nil {
 		_ = res.write(n.body, complete)
+	}
+	if n.lent != nil && res.err == nil {
+		_ = res.write(n.lent, false)
 	}
 	switch {
 	case res.err != nil || complete:

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -228,6 +229,45 @@ func TestASlowReaderHoldsItsHandlerBack(t *testing.T) {
 		w.head()
 		must(w.Close())
 		assert.Error(t, <-errs, "a write that waits ends when the client leaves")
+	})
+}
+
+func TestALongWriteIsDoneWithItsBytesWhenItReturns(t *testing.T) {
+	want := noise(3 << 20)
+	onBoth(t, func(t *testing.T, on host) {
+		w := on.ask(head("HEAD", "/")+get("/"), func(w writer, _ *http.Request) {
+			for rest, size := want, 128<<10; len(rest) > 0; size = size*3/2 + 1 {
+				p := slices.Clone(rest[:min(len(rest), size+1)])
+				rest = rest[uvtest.Must(w.Write(p)):]
+				clear(p)
+				rest = rest[uvtest.Must(w.Write(rest[:min(len(rest), 1)])):]
+			}
+		})
+		res := uvtest.Must(http.ReadResponse(w.reader, &http.Request{Method: http.MethodHead}))
+		assert.Equal(t, http.DetectContentType(want), res.Header.Get("Content-Type"))
+		assert.True(t, "200 "+string(want) == w.next())
+	})
+}
+
+func TestALongWriteEndsWithItsDeadlineOrItsClient(t *testing.T) {
+	body := make([]byte, 64<<20)
+	onBoth(t, func(t *testing.T, on host) {
+		errs := make(chan error, 1)
+		addr := on.start(nil, func(w writer, r *http.Request) {
+			if r.URL.Path == "/deadline" {
+				must(http.NewResponseController(w).SetWriteDeadline(time.Now().Add(50 * time.Millisecond)))
+			}
+			n, err := w.Write(body)
+			assert.Less(t, n, len(body)/2)
+			errs <- err
+		})
+		dial(t, addr).send(get("/deadline"))
+		assert.ErrorIs(t, <-errs, os.ErrDeadlineExceeded)
+
+		w := dial(t, addr).send(get("/"))
+		w.head()
+		must(w.Close())
+		assert.Error(t, <-errs)
 	})
 }
 

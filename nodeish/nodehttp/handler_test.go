@@ -127,7 +127,7 @@ func TestAWriterIsSafeToShareAndToKeep(t *testing.T) {
 		w.Header()["content-length"] = []string{"many"}
 		var all sync.WaitGroup
 		for range 8 {
-			all.Go(func() { say(w, strings.Repeat("a", 100<<10)); flush(w) })
+			all.Go(func() { say(w, strings.Repeat("a", 200<<10)); flush(w) })
 		}
 		all.Wait()
 		keep <- kept{w, r.Body}
@@ -135,7 +135,7 @@ func TestAWriterIsSafeToShareAndToKeep(t *testing.T) {
 	w := s.send(head("POST", "/", "Content-Length: 1") + "a")
 	res := w.head()
 	assert.Equal(t, "a b", res.Header.Get("Control"))
-	assert.Len(t, uvtest.Must(io.ReadAll(res.Body)), 800<<10)
+	assert.Len(t, uvtest.Must(io.ReadAll(res.Body)), 1600<<10)
 
 	late := <-keep
 	late.WriteHeader(http.StatusEarlyHints)
@@ -146,7 +146,7 @@ func TestAWriterIsSafeToShareAndToKeep(t *testing.T) {
 	assert.Error(t, err)
 	_, err = late.body.Read(make([]byte, 1))
 	assert.ErrorIs(t, err, http.ErrBodyReadAfterClose)
-	assert.Len(t, w.send(get("/")).next(), len("200 ")+800<<10, "the next response is unharmed")
+	assert.Len(t, w.send(get("/")).next(), len("200 ")+1600<<10, "the next response is unharmed")
 }
 
 func TestTheServersTimeoutsEndAHandlersWaits(t *testing.T) {

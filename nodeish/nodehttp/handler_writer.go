@@ -81,7 +81,15 @@ func (w *responseWriter) Write(p []byte) (n int, err error) {
 	}
 	r.written += int64(len(p))
 	for err == nil && n < len(p) {
-		piece := p[n:min(len(p), n+max(mostUnsent-r.waiting(), leastStreamed))]
+		size := max(mostUnsent-r.waiting(), leastStreamed)
+		if len(p)-n > mostUnsent && c.loan == nil {
+			if r.released {
+				sent, err := c.lend(p[n:])
+				return n + sent, err
+			}
+			size = leastStreamed // this much releases the head, and may decide its Content-Type
+		}
+		piece := p[n:min(len(p), n+size)]
 		r.buffer(piece)
 		if n += len(piece); r.unsent.Len() >= leastStreamed {
 			err = c.flush()
@@ -173,6 +181,7 @@ func (w *responseWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	}
 	h := &hijack{}
 	c.hijack = h
+	c.changed.Broadcast() // a Write that waits on another goroutine fails
 	for c.tellLoop(); h.conn == nil; c.changed.Wait() {
 		if c.err != nil {
 			return nil, nil, c.err
