@@ -24,7 +24,9 @@ var errWouldBlockLoop = errors.New("the call would block the socket's own loop; 
 // On the socket's own loop, a call that would have to wait fails.
 //
 // Write returns once its bytes are queued, as it does on a system's socket, so a
-// failure shows in a later call. Once the runtime has ended, calls fail with [net.ErrClosed].
+// failure shows in a later call. A reset or a failed write ends reading too, so a reader
+// that is more than 64 KiB behind may then miss the last bytes that arrived. Once the
+// runtime has ended, calls fail with [net.ErrClosed].
 type Conn struct {
 	rt            *nodeish.Runtime
 	local, remote net.Addr
