@@ -231,6 +231,7 @@ func (t *trip) deliver(res *ClientResponse) {
 		return
 	}
 	response.Body = body
+	t.outcome <- outcome{response: response} // first, as a body that has failed already ends the trip
 	source := res.Body()
 	source.OnEnd(func() { body.trailer = goHeader(res.Trailer()) })
 	stopWatching := rt.OnContextDone(t.ctx, func() {
@@ -241,7 +242,6 @@ func (t *trip) deliver(res *ClientResponse) {
 		stopWatching()
 		finish()
 	})
-	t.outcome <- outcome{response: response}
 }
 
 // goError makes an error answer the questions that users of net/http ask of one.
