@@ -490,8 +490,8 @@ func TestRoundTripGivesWhatCameBeforeABreak(t *testing.T) {
 						must(err)
 						defer conn.Close()
 						uvtest.Must(fmt.Fprintf(conn, "HTTP/1.1 200 OK\r\n%s\r\n\r\n%x\r\n%s\r\n%s", chunked, size, sent, ending))
-						if size < 1<<20 { // it waits for the client to give up, or else for nothing
-							must(conn.(interface{ CloseWrite() error }).CloseWrite())
+						if size < 1<<20 { // the client takes all of this before its caller reads any
+							_ = conn.(interface{ CloseWrite() error }).CloseWrite() // the client may have closed first
 							must(conn.SetReadDeadline(time.Now().Add(50 * time.Millisecond)))
 							_, _ = io.Copy(io.Discard, conn)
 						}
