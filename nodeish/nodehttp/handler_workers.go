@@ -13,6 +13,10 @@ import (
 // workerRest is the longest that a goroutine waits for another call.
 const workerRest = time.Second
 
+// mostStarted is how many calls are collected before they run, even if the poll has more
+// input. Otherwise ten thousand requests that arrive together would all be in memory at once.
+const mostStarted = 128
+
 // workers runs the http.Handlers of one runtime. Its goroutines are reused, because
 // growing a new one's stack costs more than a short handler does.
 //
@@ -54,7 +58,9 @@ func workersOf(rt *nodeish.Runtime) *workers {
 
 // start runs c once this poll's input has been read, which may hold all of its body.
 func (w *workers) start(c *call) {
-	w.started = append(w.started, c)
+	if w.started = append(w.started, c); len(w.started) == mostStarted {
+		w.rt.RootScope().Run(func() { w.rt.NextTick(w.yieldF) })
+	}
 	w.yieldSoon()
 }
 
