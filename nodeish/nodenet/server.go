@@ -59,6 +59,9 @@ type Server struct {
 	waiters     fifo.Queue[*nodeish.Operation[nodeish.Void]] // of Close
 
 	binding, closing, closed, unreferenced bool
+	// Accepting stops while either is set: paused by SetAccepting, resting by paceAccepts.
+	paused, resting bool
+	secured         uint // how many handshakes have begun
 
 	onConnection        nodeish.Event[*Socket]
 	onDrop              nodeish.Event[netip.AddrPort]
@@ -240,7 +243,25 @@ func (s *Server) secure(conn uv.Stream) {
 		}
 	})
 	s.handshakes[layer] = struct{}{}
+	s.paceAccepts()
 	layer.shakeHands()
+}
+
+// acceptsPerTurn is how many TLS clients a server takes before the loop's other work has its turn.
+const acceptsPerTurn = 16
+
+// paceAccepts leaves the rest of a burst in the backlog until the next turn, because
+// even beginning a handshake costs as much as several requests.
+func (s *Server) paceAccepts() {
+	if s.secured++; s.secured%acceptsPerTurn != 0 || s.resting {
+		return
+	}
+	s.resting = true
+	s.tellListener()
+	s.rt.SetImmediate(func() {
+		s.resting = false
+		s.tellListener()
+	})
 }
 
 func (s *Server) announce(conn uv.Stream, layer *tlsLayer) {
@@ -303,8 +324,15 @@ func (s *Server) closeIfDrained() {
 // on. Meanwhile connections wait in the backlog. It does nothing to a listener that
 // lacks the method, such as one that a cluster's workers share.
 func (s *Server) SetAccepting(accepting bool) {
+	if s.Listening() {
+		s.paused = !accepting
+		s.tellListener()
+	}
+}
+
+func (s *Server) tellListener() {
 	if listener, ok := s.listener.(interface{ SetAccepting(bool) }); ok {
-		listener.SetAccepting(accepting)
+		listener.SetAccepting(!s.paused && !s.resting)
 	}
 }
 

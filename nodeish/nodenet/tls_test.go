@@ -326,3 +326,30 @@ func TestASlowHandshakeStepEndsTheTurn(t *testing.T) {
 		}
 	})
 }
+
+func TestABurstOfTLSClientsIsAcceptedOverSeveralTurns(t *testing.T) {
+	const burst, perTurn = 40, 16
+	nodetrace.Async(t, func(rt *nodeish.Runtime) {
+		server := listen(rt, nodenet.ServerOptions{TLS: trusting(0)}, echo)
+		defer server.Close()
+		for range burst {
+			defer uvtest.Must(net.Dial("tcp", server.Addr().String())).Close()
+		}
+		turn := func() (accepted int) {
+			before := server.Connections()
+			over, end, _ := nodeish.NewPromise[nodeish.Void](rt)
+			rt.SetImmediate(func() { end(nodeish.Void{}) })
+			uvtest.Must(over.Await())
+			return server.Connections() - before
+		}
+		for server.Connections() < perTurn {
+			assert.LessOrEqual(t, turn(), perTurn)
+		}
+		server.SetAccepting(false) // while the server rests, whose end must not undo this
+		assert.Zero(t, turn()+turn()+turn())
+		server.SetAccepting(true)
+		for server.Connections() < burst {
+			assert.LessOrEqual(t, turn(), perTurn)
+		}
+	})
+}
