@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/uvgo-dev/uvgo/internal/thread"
 )
 
-// ErrDeadlock means that [Call] was made on a loop for which the called runtime is
-// itself waiting in a Call, directly or through others.
-var ErrDeadlock = errors.New("nodeish: Call: deadlock: that runtime is waiting in a Call for this one; make each of those Calls in a function of Go")
+// ErrDeadlock means that a call which blocks was made on a loop that must run for the
+// call to end. [Call] fails so if the called runtime is itself waiting in a Call for this
+// one, directly or through others. So do the blocking calls that modules offer to goroutines.
+var ErrDeadlock = errors.New("nodeish: deadlock: the call would block a loop that it waits for; make it in a function of nodeish.Go")
+
+var errCallCircle = fmt.Errorf("nodeish: Call: that runtime is waiting in a Call for this one: %w", ErrDeadlock)
 
 // Call runs f on the loop as an async function under ctx, and waits for its
 // result. It is for other goroutines, and panics on the loop. An error or a panic
@@ -91,7 +95,7 @@ func beginWait(target *thread.Thread) (end func(), err error) {
 	mine := &wait{target}
 	for w := mine; w != nil; w = waits.of[w.target] {
 		if w.target == caller {
-			return nil, ErrDeadlock
+			return nil, errCallCircle
 		}
 	}
 	waits.of[caller] = mine

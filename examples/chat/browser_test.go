@@ -70,7 +70,7 @@ func TestBothKindsOfVisitorShareTheRoom(t *testing.T) {
 		hears("<typist> not \uFFFD UTF-8")
 
 		require.NoError(t, conn.Send(websocket.Text(strings.Repeat("x", longestLine))))
-		assert.Equal(t, websocket.CloseTooLarge, uvtest.Must(conn.Closed().Await()).Code)
+		assert.Equal(t, websocket.CloseTooLarge, uvtest.Must(conn.Wait().Await()).Code)
 		typist.hears("<typist> not \uFFFD UTF-8", "* web has left")
 	}, nodeishtest.WithRealClock())
 }

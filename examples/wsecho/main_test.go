@@ -69,7 +69,7 @@ func TestSaysGoodbyeOnASignal(t *testing.T) {
 		server := uvtest.StartServer(t, "-addr", "127.0.0.1:0", "-workers", workers)
 		talk(t, server, "/", func(_ *nodeish.Runtime, conn *websocket.Conn) {
 			require.NoError(t, server.Cmd.Process.Signal(syscall.SIGTERM))
-			assert.Equal(t, &websocket.CloseError{Code: websocket.CloseGoingAway}, uvtest.Must(conn.Closed().Await()))
+			assert.Equal(t, &websocket.CloseError{Code: websocket.CloseGoingAway}, uvtest.Must(conn.Wait().Await()))
 		})
 		assert.NoError(t, server.Cmd.Wait())
 	}

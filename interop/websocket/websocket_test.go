@@ -96,7 +96,7 @@ func converse(t *testing.T, s setting, conn *websocket.Conn) {
 	} else {
 		require.NoError(t, conn.Close(want, "done"))
 	}
-	outcome := uvtest.Must(conn.Closed().Await())
+	outcome := uvtest.Must(conn.Wait().Await())
 	assert.NoError(t, outcome.Err)
 	assert.Equal(t, want, outcome.Code)
 	assert.True(t, want != askedCode || outcome.Reason == askedReason, outcome.Reason)

@@ -15,13 +15,9 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
-// ErrOnLoop means that a [Client.RoundTripper], or the body of its response, was used on
-// the client's own loop, which would wait for itself for good.
-var ErrOnLoop = errors.New("nodehttp: a blocking call was made on the client's loop; make it in a function of nodeish.Go")
-
 // RoundTripper returns the client as the Transport of an [http.Client], for libraries
 // that take one. Any goroutine may call it and use the result, but on the client's loop a
-// request fails with [ErrOnLoop], and once the runtime has ended with [nodeish.ErrClosed].
+// request fails with [nodeish.ErrDeadlock], and once the runtime has ended with [nodeish.ErrClosed].
 //
 // A request keeps the loop alive until its response has arrived whole or been closed.
 // Between requests something else must, such as [nodeish.Go] or [nodeish.Runtime.Hold].
@@ -39,7 +35,7 @@ func (t roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	rawURL, options, err := fromGoRequest(r)
 	if err == nil && t.client.rt.IsCurrent() {
-		err = ErrOnLoop
+		err = nodeish.ErrDeadlock
 	}
 	if err != nil {
 		closeBody(r.Body)

@@ -82,7 +82,7 @@ func (b *blockingBody) change(f func()) {
 
 func (b *blockingBody) Read(p []byte) (int, error) {
 	if b.rt.IsCurrent() {
-		return 0, ErrOnLoop
+		return 0, nodeish.ErrDeadlock
 	}
 	for {
 		if n, err := b.take(p); n > 0 || err != nil || len(p) == 0 {

@@ -433,9 +433,9 @@ func TestRoundTripFailsRatherThanHangs(t *testing.T) {
 		res := uvtest.Must(client.Post(url, "", pipe))
 		uvtest.Must(nodeish.Call(t.Context(), rt, func() (_ nodeish.Void, _ error) {
 			body := watchBody(strings.NewReader(""))
-			assert.ErrorIs(t, goFailure(client.Post(url, "", body)), nodehttp.ErrOnLoop)
+			assert.ErrorIs(t, goFailure(client.Post(url, "", body)), nodeish.ErrDeadlock)
 			<-body.closed
-			assert.ErrorIs(t, goFailure(res, nil), nodehttp.ErrOnLoop)
+			assert.ErrorIs(t, goFailure(res, nil), nodeish.ErrDeadlock)
 			return
 		}))
 		<-over

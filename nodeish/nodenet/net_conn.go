@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"net"
 	"os"
 	"sync"
@@ -18,10 +17,8 @@ import (
 // connBuffer bounds both what is read ahead of Read and what Write leaves for the loop.
 const connBuffer = 64 << 10
 
-var errWouldBlockLoop = errors.New("the call would block the socket's own loop; make it on another goroutine")
-
 // A Conn is a [Socket] as a [net.Conn], for code that blocks. Any goroutine may use it.
-// On the socket's own loop, a call that would have to wait fails.
+// On the socket's own loop, a call that would have to wait fails with [nodeish.ErrDeadlock].
 //
 // Write returns once its bytes are queued, as it does on a system's socket, so a
 // failure shows in a later call. A reset or a failed write ends reading too, so a reader
@@ -95,7 +92,7 @@ func (c *Conn) Read(p []byte) (int, error) {
 func (c *Conn) Write(p []byte) (n int, err error) {
 	if !c.writing.TryLock() {
 		if c.rt.IsCurrent() {
-			return 0, c.opError("write", errWouldBlockLoop)
+			return 0, c.opError("write", nodeish.ErrDeadlock)
 		}
 		c.writing.Lock()
 	}
@@ -128,7 +125,7 @@ func (c *Conn) await(deadline *time.Time, ready func() bool) error {
 		case ready():
 			return nil
 		case c.rt.IsCurrent():
-			return errWouldBlockLoop
+			return nodeish.ErrDeadlock
 		case deadline.IsZero():
 			c.changed.Wait()
 		default:

@@ -61,8 +61,8 @@ func (c *Conn) OnClose(f func(*CloseError)) (remove func()) {
 	return c.onClose.On(c.group.rt, f)
 }
 
-// Closed returns a promise for what OnClose tells. Only its context rejects it.
-func (c *Conn) Closed() *nodeish.Promise[*CloseError] {
+// Wait returns a promise for what OnClose tells. Only its context rejects it.
+func (c *Conn) Wait() *nodeish.Promise[*CloseError] {
 	op := nodeish.NewOperation[*CloseError](c.group.rt)
 	if op.Pending() {
 		op.OnCancel(c.OnClose(func(outcome *CloseError) { op.Settle(outcome, nil) }))

@@ -35,7 +35,7 @@ func TestAnswersThePeersClose(t *testing.T) {
 			p.send(f, frame{fin | text, "too late"})
 			p.expect(f)
 			p.expectEnd()
-			assert.Equal(p, &want, await(p.lab, conn.Closed()))
+			assert.Equal(p, &want, await(p.lab, conn.Wait()))
 		})
 	}
 }
@@ -72,7 +72,7 @@ func TestLosesThePeer(t *testing.T) {
 	inBothRoles(t, options{}, func(conn *websocket.Conn, p *peer) {
 		p.send(frame{fin | text, "whole"}, frame{text, "half"})
 		p.socket.End()
-		assert.Equal(p, &websocket.CloseError{Code: 1006, Err: io.ErrUnexpectedEOF}, await(p.lab, conn.Closed()))
+		assert.Equal(p, &websocket.CloseError{Code: 1006, Err: io.ErrUnexpectedEOF}, await(p.lab, conn.Wait()))
 		assert.Equal(p, websocket.Text("whole"), await(p.lab, conn.Receive()))
 		assert.ErrorIs(p, failure(conn.Receive()), websocket.ErrClosed)
 		p.expectEnd()
@@ -81,7 +81,7 @@ func TestLosesThePeer(t *testing.T) {
 		pinging := conn.Ping()
 		p.socket.Reset()
 		assert.ErrorIs(p, failure(pinging), websocket.ErrClosed)
-		assert.Equal(p, websocket.CloseAbnormal, await(p.lab, conn.Closed()).Code)
+		assert.Equal(p, websocket.CloseAbnormal, await(p.lab, conn.Wait()).Code)
 	})
 }
 
@@ -92,7 +92,7 @@ func TestDropsAPeerThatNeverFinishesClosing(t *testing.T) {
 		require.NoError(l, conn.Close(1000, ""))
 		nodeishtest.Advance(l.rt, 4*time.Second)
 		p.send(frame{fin | text, "talk does not help"})
-		outcome := await(l, conn.Closed())
+		outcome := await(l, conn.Wait())
 		assert.Equal(l, websocket.CloseAbnormal, outcome.Code)
 		assert.ErrorIs(l, outcome, os.ErrDeadlineExceeded)
 		assert.Equal(l, websocket.DefaultCloseTimeout, l.rt.Now().Sub(start))
@@ -117,7 +117,7 @@ func TestPingsAndThenDropsASilentPeer(t *testing.T) {
 			p.send(frame{pong, ""})
 			heard = l.rt.Now()
 		}
-		assert.ErrorIs(l, await(l, conn.Closed()), os.ErrDeadlineExceeded)
+		assert.ErrorIs(l, await(l, conn.Wait()), os.ErrDeadlineExceeded)
 		assert.WithinRange(l, l.rt.Now(), heard.Add(40*time.Second), heard.Add(50*time.Second))
 	})
 }
@@ -144,7 +144,7 @@ func TestIdleTimeoutReachesEveryConnection(t *testing.T) {
 			l.join(s, false)
 		}
 		for _, conn := range s.accepted {
-			assert.ErrorIs(l, await(l, conn.Closed()), os.ErrDeadlineExceeded)
+			assert.ErrorIs(l, await(l, conn.Wait()), os.ErrDeadlineExceeded)
 		}
 		assert.Empty(l, slices.Collect(s.Conns()))
 	})
@@ -175,7 +175,7 @@ func TestCloseAllConnectionsEndsAShutdown(t *testing.T) {
 		closed := s.web.Close()
 		p.expect(closeFrame(websocket.CloseGoingAway, ""))
 		s.CloseAllConnections()
-		assert.ErrorIs(l, await(l, conn.Closed()), stream.ErrDestroyed)
+		assert.ErrorIs(l, await(l, conn.Wait()), stream.ErrDestroyed)
 		await(l, closed)
 	})
 }
@@ -199,7 +199,7 @@ func TestUseAfterClose(t *testing.T) {
 			assert.False(p, conn.NeedsDrain())
 		}
 		conn.OnClose(func(*websocket.CloseError) { told++ })()
-		assert.ErrorIs(p, await(p.lab, conn.Closed()), cause)
+		assert.ErrorIs(p, await(p.lab, conn.Wait()), cause)
 		assert.Equal(p, 1, told)
 		outlived = conn
 	})
@@ -247,7 +247,7 @@ func TestAPanicInOnCloseSparesTheOtherListeners(t *testing.T) {
 		p.rt.OnUncaught(func(err error) { uncaught = err })
 		conn.OnClose(func(*websocket.CloseError) { panic("boom") })
 		p.send(closeFrame(1000, ""))
-		assert.Equal(p, websocket.CloseNormal, await(p.lab, conn.Closed()).Code)
+		assert.Equal(p, websocket.CloseNormal, await(p.lab, conn.Wait()).Code)
 		assert.ErrorAs(p, uncaught, new(*nodeish.PanicError))
 	})
 }

@@ -126,7 +126,7 @@ func TestACancelledWaitConsumesNothing(t *testing.T) {
 		ctx, cancel := context.WithCancel(p.rt.Context())
 		var waits []func() error
 		p.rt.RunWith(ctx, func() {
-			waits = []func() error{later(conn.Receive()), later(conn.Ping()), later(conn.Closed())}
+			waits = []func() error{later(conn.Receive()), later(conn.Ping()), later(conn.Wait())}
 		})
 		cancel()
 		for _, wait := range waits {
@@ -192,7 +192,7 @@ func TestDropsAPeerThatFallsBehindAndServesTheOthers(t *testing.T) {
 			require.NoError(l, websocket.Broadcast(s.Conns(), block))
 			require.Len(l, await(l, reader.Receive()).Data, len(block.Data))
 		}
-		assert.Equal(l, &websocket.CloseError{Code: 1006, Err: websocket.ErrBacklog}, await(l, deaf.Closed()))
+		assert.Equal(l, &websocket.CloseError{Code: 1006, Err: websocket.ErrBacklog}, await(l, deaf.Wait()))
 		assert.ErrorIs(l, deaf.Send(block), websocket.ErrBacklog)
 
 		require.NoError(l, s.newest().Send(websocket.Binary(make([]byte, 2*bound))), "one message may pass the bound")
@@ -223,7 +223,7 @@ func TestTimeoutsSpareASlowReaderButNotOneThatHasStopped(t *testing.T) {
 				require.Less(l, seconds, 30)
 				nodeishtest.Advance(l.rt, time.Second)
 			}
-			assert.ErrorIs(l, await(l, conn.Closed()), os.ErrDeadlineExceeded)
+			assert.ErrorIs(l, await(l, conn.Wait()), os.ErrDeadlineExceeded)
 		})
 	}
 }
@@ -271,7 +271,7 @@ func TestAnotherGoroutineIsRefused(t *testing.T) {
 			"Receive":    func() { conn.Receive() },
 			"Ping":       func() { conn.Ping() },
 			"Flush":      func() { conn.Flush() },
-			"Closed":     func() { conn.Closed() },
+			"Wait":       func() { conn.Wait() },
 			"NeedsDrain": func() { conn.NeedsDrain() },
 			"Pause":      conn.Pause,
 			"Resume":     conn.Resume,

@@ -125,7 +125,7 @@ func TestClosesOnAFault(t *testing.T) {
 				echo(conn)
 				p.send(frame{fin | text, "before"})
 				p.socket.Write(f.wire(p.masks))
-				outcome := await(p.lab, conn.Closed())
+				outcome := await(p.lab, conn.Wait())
 				assert.Equal(p, f.code, outcome.Code)
 				assert.ErrorIs(p, outcome, sentinels[f.code])
 				assert.ErrorContains(p, outcome, f.cause)
@@ -225,7 +225,7 @@ func TestReservesNothingForAnAnnouncedLength(t *testing.T) {
 		assert.Less(l, allocatedBy(func() {
 			p.socket.Write(append(header(fin|data, 16<<20, 8, true), 'x'))
 			p.socket.End()
-			assert.Equal(l, websocket.CloseAbnormal, await(l, conn.Closed()).Code)
+			assert.Equal(l, websocket.CloseAbnormal, await(l, conn.Wait()).Code)
 		}), 1<<20)
 	})
 }
