@@ -22,8 +22,8 @@ func Spawn(rt *Runtime, f func() error) *Promise[Void] {
 	return startAsync(rt, "Spawn", voidFunc(f), f == nil)
 }
 
-// An asyncBody is the work of an async function. It is an interface so that a function
-// of another shape needs no closure around it.
+// An asyncBody is the work of an async function. It is an interface so that Spawn's
+// function, which has no result, need not be wrapped in a closure.
 type asyncBody[T any] interface{ call() (T, error) }
 
 type (
@@ -80,8 +80,9 @@ func (p *Promise[T]) Await() (T, error) {
 	return zero, ErrClosed
 }
 
-// mostRefusals is how often one function may await while the runtime is ending.
-// It leaves room for any number of deferred calls that a person would write.
+// mostRefusals is how many times Await may return ErrClosed to one function while the
+// runtime is ending, before that function is left suspended. It leaves room for any number
+// of deferred calls that a person would write.
 const mostRefusals = 10_000
 
 func (rt *Runtime) await(s *promiseState) (settled bool) {
@@ -102,7 +103,7 @@ func (rt *Runtime) await(s *promiseState) (settled bool) {
 			co.suspend()
 		}
 	case s.settled && co.isMicrotask && rt.microtasks.empty() && rt.engine == nil && !rt.stopped():
-		s.markHandled() // it would be the very next microtask, so it need not leave
+		s.markHandled() // it would be the very next microtask, so it need not be suspended
 	default:
 		if rt.debug {
 			co.awaitsAt = rt.core.Site()

@@ -11,8 +11,9 @@ import "iter"
 // constant time.
 type Event[T any] struct{ list *listenerList[T] }
 
-// A listenerList keeps its oldest listener apart, because most events have just one,
-// and a server has some events for each connection.
+// A listenerList stores its oldest listener in a field, and needs a slice only for the
+// others. Most events have just one listener, and a server has several events for each
+// connection, so this saves much memory.
 type listenerList[T any] struct {
 	rt     *Runtime
 	oldest func(T)            // nil once removed
@@ -70,9 +71,9 @@ func (e *Event[T]) Notify(rt *Runtime, f func()) (remove func()) {
 	return e.On(rt, func(T) { f() })
 }
 
-// Emit calls each listener with value, at once and under the current context, and
-// reports whether there was any. A listener's panic passes to the caller. Give an
-// error that nobody has heard to [Runtime.ReportUncaught].
+// Emit calls each listener with value, at once and under the current context, and reports
+// whether there was any. A listener's panic passes to the caller. If value is an error and
+// there was no listener, pass it to [Runtime.ReportUncaught].
 func (e *Event[T]) Emit(value T) (heard bool) {
 	for f := range e.All() {
 		heard = true
@@ -81,8 +82,8 @@ func (e *Event[T]) Emit(value T) (heard bool) {
 	return heard
 }
 
-// All yields the listeners, for an emitter that treats each on its own, such as
-// by giving it a copy. It yields none once the runtime is closed.
+// All yields the listeners, for code that calls them one by one, for example to give each
+// its own copy of the value. It yields none once the runtime is closed.
 func (e *Event[T]) All() iter.Seq[func(T)] {
 	return func(yield func(func(T)) bool) {
 		if e.list == nil || e.list.rt.Closed() {

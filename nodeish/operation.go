@@ -58,7 +58,7 @@ func (op *Operation[T]) Settle(value T, err error) (accepted bool) {
 	return true
 }
 
-// An abortJob is an operation as the job that follows the end of its context.
+// An abortJob is the job that rejects and cancels an operation when its context ends.
 type abortJob[T any] Operation[T]
 
 func (op *abortJob[T]) run() {

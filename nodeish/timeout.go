@@ -31,22 +31,24 @@ func Timeout[T any](rt *Runtime, d time.Duration, f func() (T, error)) *Promise[
 	return result
 }
 
-// A timeoutContext ends on the loop. It knows the watches on itself and on its
-// descendants, so that they fire in the same callback.
+// A timeoutContext is the context that Timeout makes. It is ended by a timer on the loop. It
+// keeps track of the watches on itself and on the contexts derived from it, so that they all
+// fire in the same callback.
 //
-// Most are seen only by the loop, which needs no channel and no place among the parent's
-// children. So the standard context that has those is made only when somebody asks.
+// Most timeoutContexts are used only on the loop, which needs no Done channel and no
+// registration with the parent context. So the standard context that provides those is made
+// only when it is needed.
 type timeoutContext struct {
 	parent   context.Context
 	rt       *Runtime
-	outer    *timeoutContext // nil unless its end can end this one
+	outer    *timeoutContext // the enclosing Timeout's context, if its end can end this one
 	values   context.Context // an ancestor that has the same values
 	deadline time.Time
 	timer    Timer
 	// endsOnLoop means that nothing but a Timeout, or the runtime's end, can end it.
 	endsOnLoop bool
-	watchers   watchGroup           // of this context, if it ends on the loop
-	groups     map[*watchGroup]Void // all others under it
+	watchers   watchGroup           // the watches on this context, if endsOnLoop
+	groups     map[*watchGroup]Void // every other group that watches this context or one derived from it
 
 	mu       sync.Mutex // any goroutine may use a context
 	cause    error      // set by end, unless the parent had ended first
@@ -56,8 +58,9 @@ type timeoutContext struct {
 
 func (rt *Runtime) newTimeoutContext(parent context.Context) *timeoutContext {
 	c, nearest := &timeoutContext{parent: parent, values: parent, rt: rt}, rt.nearestTimeout(parent)
-	// An earlier Timeout adds no value, so it is left out where only values matter.
-	// Otherwise a job that starts its next round from one would keep every round alive.
+	// An enclosing Timeout's context holds no values of its own, so it is skipped where only
+	// values matter. Otherwise a job that starts each round from inside the last round's
+	// Timeout would keep the contexts of all its rounds in memory.
 	switch {
 	case nearest == nil:
 	case parent == context.Context(nearest):
@@ -81,7 +84,8 @@ func (rt *Runtime) nearestTimeout(ctx context.Context) *timeoutContext {
 	return nearest
 }
 
-// loopTimeout returns the timeout that ctx is, or merely adds values to, if that ends on the loop.
+// loopTimeout returns the timeoutContext that ctx is, or to which ctx only adds values. It
+// returns nil if there is none, or if something outside the loop can end it.
 func (rt *Runtime) loopTimeout(ctx context.Context) *timeoutContext {
 	t := rt.nearestTimeout(ctx)
 	if t == nil || !t.endsOnLoop || ctx != context.Context(t) && ctx.Done() != t.Done() {
@@ -104,7 +108,8 @@ func (c *timeoutContext) end(cause error) {
 	c.rt.fireWatchesUnder(c)
 }
 
-// needStandard returns the context that this one would have been from the start.
+// needStandard returns a standard cancellable context in the same state as c, and makes it
+// at the first call.
 func (c *timeoutContext) needStandard() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -15,7 +15,7 @@ import (
 type watchGroup struct {
 	rt      *Runtime
 	ctx     context.Context
-	timeout *timeoutContext // the innermost one that lists this group
+	timeout *timeoutContext // the innermost Timeout that has this group in its groups
 	tasks   fifo.Queue[task]
 	stop    func() bool // nil without an AfterFunc
 	number  uint64      // orders groups by age
@@ -44,7 +44,7 @@ func (rt *Runtime) needsWatch(ctx context.Context) bool {
 	if rt.coroutines.closing {
 		return false
 	}
-	_, isTimeout := ctx.(*timeoutContext) // which would have to make its channel
+	_, isTimeout := ctx.(*timeoutContext) // tested first, because calling its Done would allocate a channel
 	return isTimeout || rt.endsByItself(ctx)
 }
 
@@ -153,8 +153,9 @@ func (rt *Runtime) fireWatchesUnder(t *timeoutContext) {
 	}
 }
 
-// postEndedWatches does not wait for the goroutines that bring the news of a
-// cancellation. It reports whether there was any.
+// postEndedWatches posts the watches of every context that has already ended, without
+// waiting for the goroutines of context.AfterFunc to do so. It reports whether there were
+// any.
 func (rt *Runtime) postEndedWatches() bool {
 	if len(rt.watches) == 0 {
 		return false

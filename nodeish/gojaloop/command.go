@@ -17,10 +17,10 @@ type Command struct {
 	// Require and Import are specifiers, resolved from the working directory, that are
 	// loaded before the program, as by --require and --import.
 	Require, Import []string
-	// File is the program, as for [Loop.RunFile]. If it is empty, Source is.
+	// File is the program, as for [Loop.RunFile]. If it is empty, Source is the program.
 	File string
-	// Source is a script in the global scope or, if it is valid only as one, an ES module.
-	// As with -e, the built-in modules are its globals.
+	// Source runs as a script in the global scope, or as an ES module if it is valid only as
+	// one. As with -e, it can use the built-in modules as globals.
 	Source string
 	// SourceName stands for Source in stack traces. Empty means "[eval]".
 	SourceName string

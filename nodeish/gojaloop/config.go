@@ -24,7 +24,7 @@ type Config struct {
 	// [Permissions.Environment] a copy of the process's.
 	Env []string
 	// Dir is the script's working directory at first. Empty means the process's. The
-	// script's process.chdir changes its own alone.
+	// script's process.chdir changes only the script's directory, not the process's.
 	Dir string
 	// ModulePaths are further folders in which require looks for a name (NODE_PATH).
 	ModulePaths []string

@@ -157,7 +157,8 @@ func (l *Loop) syntaxException(syntax *loader.SyntaxError) error {
 	if err != nil {
 		return err
 	}
-	// A script's Error.prepareStackTrace may throw, and then its error serves as well.
+	// A script's Error.prepareStackTrace may throw, and that error is then thrown in place
+	// of the SyntaxError.
 	return l.vm.Try(func() {
 		must(thrown.Set("stack", l.excerpt(syntax.Position)+thrown.Get("stack").String()))
 		must(thrown.DefineDataPropertySymbol(located, l.vm.ToValue(true), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))

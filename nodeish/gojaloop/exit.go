@@ -17,7 +17,8 @@ const exitGrace = time.Second
 // block sees an interrupt.
 var errEnded = errors.New("gojaloop: the runtime has ended")
 
-// ending joins the events of process to those of the runtime.
+// ending holds the state that connects the script's exit and uncaughtException events to the
+// runtime's own.
 type ending struct {
 	exited  bool // process.exit has run the exit listeners
 	unwatch func()
@@ -92,8 +93,8 @@ func (l *Loop) exit(code int) {
 	l.vm.Interrupt(errEnded)
 }
 
-// callInJob calls a function given to queueMicrotask. It is in the midst of
-// goja's jobs, which a panic would lose.
+// callInJob calls a function given to queueMicrotask. It runs as one of goja's promise jobs,
+// and a panic would make goja drop the others, so it reports a throw directly.
 func (l *Loop) callInJob(function goja.Value) {
 	f, _ := goja.AssertFunction(function)
 	if _, err := f(goja.Undefined()); err != nil && !l.rt.ReportUncaught(l.translate(err)) {

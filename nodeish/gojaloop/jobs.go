@@ -10,10 +10,11 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/gojaloop/internal/node"
 )
 
-// jobs decides when goja runs its promise jobs. goja does so whenever its
-// outermost call returns, which would be ahead of the ticks. So a coroutine keeps
-// one call open, under which every other is nested, and lets it return just when
-// the checkpoint wants the jobs run.
+// jobs decides when goja runs its promise jobs. goja does so whenever its outermost call
+// returns, which would be ahead of the ticks. So a coroutine starts one call into goja and
+// is suspended inside it. Every other call is then nested in that one, and runs no jobs.
+// When the checkpoint wants the jobs run, the coroutine lets its call return, and starts
+// another.
 type jobs struct {
 	resume func() (struct{}, bool)
 	stop   func()
@@ -52,7 +53,7 @@ func (l *Loop) holdJobs() {
 	j.resume()
 }
 
-// engine is a Loop as its runtime sees it.
+// engine gives a Loop the methods of [nodeish.Engine] without exporting them.
 type engine Loop
 
 func (e *engine) RunJobs() {

@@ -66,17 +66,17 @@ func New(rt *nodeish.Runtime, config Config) *Loop {
 	return l
 }
 
-// VM returns the goja runtime, on which a host sets its own globals. Whatever is
-// called on it leaves its promise jobs to the next checkpoint. Do not replace its
-// rejection tracker or its async context tracker, and do not Await in a Go
-// function that JavaScript has called.
+// VM returns the goja runtime, on which a host sets its own globals. The promise jobs that a
+// call on it queues do not run until the next checkpoint. Do not replace its rejection
+// tracker or its async context tracker, and do not Await in a Go function that JavaScript
+// has called.
 func (l *Loop) VM() *goja.Runtime {
 	l.rt.Closed() // panics on another goroutine
 	return l.vm
 }
 
-// RunFile runs a module in JavaScript or TypeScript, which is the main one if it is the
-// first. A CommonJS module runs at once. An ES module is linked at once and runs, as in
+// RunFile runs a module in JavaScript or TypeScript. The first one that it runs is the main
+// module. A CommonJS module runs at once. An ES module is linked at once and runs, as in
 // Node, among the promise jobs that follow the current callback; if its top-level await
 // never ends, the exit code is 13. RunFile throws as [Loop.Call] does, also if a file is
 // missing or malformed.
@@ -128,7 +128,8 @@ func (l *Loop) callHook(name string, args ...goja.Value) goja.Value {
 	return l.Call(l.hooks.Get(name), args...)
 }
 
-// guarded returns what f does, where f may run JavaScript and so throw, as [Loop.Call] does.
+// guarded returns the result of f, which may run JavaScript. It handles a throw as
+// [Loop.Call] does.
 func (l *Loop) guarded(f func() goja.Value) goja.Value {
 	return l.Call(l.vm.ToValue(func(goja.FunctionCall) goja.Value { return f() }))
 }

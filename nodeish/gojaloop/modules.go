@@ -35,8 +35,9 @@ type modules struct {
 	ranDry  bool
 }
 
-// neverYielding are the built-in modules that only Register overrides, and no package's init
-// function, so that importing goja_nodejs's console, say, changes nothing.
+// neverYielding are the built-in modules that only Register overrides, and that a Go package
+// cannot replace by registering with goja_nodejs in its init function. So merely importing
+// goja_nodejs's console, for example, changes nothing.
 var neverYielding = []string{"buffer", "console", "events", "fs", "fs/promises", "path", "perf_hooks", "process", "timers", "timers/promises", "url", "util"}
 
 // Register makes require(name) and require("node:"+name), and import likewise, give the
@@ -86,7 +87,8 @@ func (l *Loop) entryPath(name string) string {
 
 func (l *Loop) moduleBinding(h *host.Host) host.Members { return module.Binding(h, (*moduleEngine)(l)) }
 
-// moduleEngine is a Loop as the folder module sees it.
+// moduleEngine gives a Loop the methods that the binding in internal/node/module needs,
+// without exporting them.
 type moduleEngine Loop
 
 // native returns what goja_nodejs has under name, or nil. It can only tell by loading it.

@@ -17,7 +17,8 @@ type Permissions struct {
 	// system's resolver gives for it. A server that names no host needs "0.0.0.0:PORT". With
 	// a grant of any host, scripts may look up any name.
 	Network []string
-	// ChildProcesses lets scripts start programs, which no permission then binds.
+	// ChildProcesses lets scripts start programs. These permissions do not restrict such a
+	// program.
 	ChildProcesses bool
 	// Environment lets scripts learn of the machine and its user: the process's
 	// variables, unless [Config.Env] replaces them, and what module os tells.

@@ -29,11 +29,12 @@ func (l *Loop) adopt(caller, maker string, s uv.Stream) goja.Value {
 	return l.callBuiltin("bridge/sockets.js", maker, l.guarded(func() goja.Value { return net.Adopt(l.host, s) }))
 }
 
-// FromHandler returns a handler that calls a script's (req, res) function, such as an Express
-// application, with Node's IncomingMessage and ServerResponse. The function, and the events of
-// both, run under the context that is current when the handler is called. A throw counts as
-// the handler's panic. The script needs no permission, and cannot change the connection's
-// timeouts or take it over. FromHandler panics if function is none.
+// FromHandler returns a handler that calls a script's (req, res) function, such as an
+// Express application, with Node's IncomingMessage and ServerResponse. The function, and the
+// events of req and res, run under the context that is current when the handler is called. A
+// throw counts as the handler's panic. The script needs no permission, and cannot change the
+// connection's timeouts or take it over. FromHandler panics if function is not a JavaScript
+// function.
 func FromHandler(l *Loop, function goja.Value) nodehttp.Handler {
 	if _, ok := goja.AssertFunction(function); !ok {
 		panic(errors.New("gojaloop: FromHandler: the value is not a function"))

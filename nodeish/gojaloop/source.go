@@ -24,7 +24,9 @@ func (l *Loop) evaluate(name, text string, format loader.Format) (goja.Value, *l
 	return value, program, err
 }
 
-// supportScripts defines the global that a lowered script calls, since that has no parameters.
+// supportScripts defines the global [loader.Support], which a script calls once it has been
+// lowered, that is, rewritten into syntax that goja has. A module gets the same function as
+// a parameter, but a script has no parameters.
 func (l *Loop) supportScripts() error {
 	supportScripts, _ := goja.AssertFunction(l.hooks.Get("supportScripts"))
 	_, err := supportScripts(nil, l.vm.ToValue(loader.Support))

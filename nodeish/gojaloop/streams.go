@@ -89,7 +89,7 @@ func (l *Loop) toScript(r stream.Readable, w stream.Writable) goja.Value {
 	var sides []side
 	members := host.Members{"destroy": func(a host.Args) goja.Value {
 		for _, s := range sides {
-			if !s.isOver() { // else the stream's other side may be in use
+			if !s.isOver() { // a side that has ended is left alone, as its stream's other side may be in use
 				s.Destroy(l.goError(a.Value(0)))
 			}
 		}

@@ -55,10 +55,11 @@ type ClientOptions struct {
 	// [http.ProxyFromEnvironment] or come from [http.ProxyURL]. It runs on the loop, gets
 	// the method, URL and fields, and is not asked about a request that has a Pipe.
 	//
-	// An http URL is given whole to the proxy, which may be http or https. An https URL
-	// needs an http proxy, and goes through a tunnel (CONNECT) or fails with
-	// [ErrProxyRefused]. The credentials in the proxy's URL go to the proxy alone, and a
-	// request's own Proxy-Authorization is dropped unless the proxy reads that request.
+	// A request for an http URL is sent whole to the proxy, whose own URL may be http or
+	// https. An https URL needs an http proxy, and goes through a tunnel (CONNECT) or fails
+	// with [ErrProxyRefused]. The credentials in the proxy's URL go to the proxy alone, and
+	// a request's own Proxy-Authorization is dropped if the request would reach the origin
+	// server directly or through a tunnel.
 	Proxy func(*http.Request) (*url.URL, error)
 }
 

@@ -20,9 +20,9 @@ type clientConn struct {
 	socket       *nodenet.Socket
 	current      *ClientRequest
 	decoder      http1.Decoder
-	idleTimer    *nodeish.Timer // it and the socket's run on, and are ignored when they do not apply
-	keep         time.Duration  // its delay
-	older, newer *clientConn    // among those that are idle
+	idleTimer    *nodeish.Timer // keeps running during a request, and is ignored if it fires then
+	keep         time.Duration  // idleTimer's delay
+	older, newer *clientConn    // links in the pool's list of idle connections
 	used         bool
 	consuming    bool
 }
@@ -30,7 +30,7 @@ type clientConn struct {
 func (c *clientConn) Data(p []byte) {
 	req := c.current
 	if req == nil {
-		c.fail(nil) // nothing was asked
+		c.fail(nil) // data has come although no request is in progress
 		return
 	}
 	req.heard, c.consuming = true, true
@@ -41,7 +41,7 @@ func (c *clientConn) Data(p []byte) {
 			p, err = c.readHead(req, p)
 		case !res.Complete():
 			p, err = res.body.feed(&c.decoder, p)
-		default: // the surplus would pass for the next response
+		default: // extra bytes would be mistaken for the next response, so do not reuse the connection
 			p, req.last = nil, true
 		}
 	}
@@ -127,7 +127,8 @@ func (c *clientConn) retire() {
 	}
 }
 
-// finishTimeout is how long a server that has answered may leave an upload untaken.
+// finishTimeout is how long a server that has answered may go without reading the rest of
+// the upload.
 const finishTimeout = 30 * time.Second
 
 // finishUpload keeps the connection from the pool until the request has gone.
@@ -136,7 +137,7 @@ func (c *clientConn) finishUpload(req *ClientRequest) {
 	c.socket.SetTimeout(cmp.Or(c.socket.Timeout(), finishTimeout))
 	c.pool.client.rt.RunWith(req.context(), func() {
 		c.socket.Flush().OnSettled(func(_ nodeish.Void, err error) {
-			if req.finishing = false; err == nil { // or else Close or Timeout has the cause
+			if req.finishing = false; err == nil { // on failure, Close or Timeout reports the cause
 				c.retire()
 			}
 		})
@@ -163,7 +164,7 @@ func keepTime(res *ClientResponse, limit time.Duration) time.Duration {
 func (c *clientConn) fail(err error) {
 	req := c.current
 	if c.current = nil; req != nil && req.ended && c.socket.WritableLength() > 0 {
-		req.fail(err) // or its body would pass for sent
+		req.fail(err) // otherwise its body would seem to have been sent
 	}
 	c.socket.Destroy(nil)
 	c.pool.remove(c)

@@ -15,7 +15,8 @@ import (
 
 var acceptGzip, _ = http1.NewField("Accept-Encoding", "gzip") // it is valid
 
-// askForGzip leaves out a request for a range, since a part of gzip cannot be decompressed.
+// askForGzip adds Accept-Encoding where it is of use. It skips a request for a range, since
+// a part of a gzip stream cannot be decompressed.
 func (req *ClientRequest) askForGzip() {
 	if req.method != http.MethodHead && req.method != http.MethodConnect && !req.header.has("Accept-Encoding") && !req.header.has("Range") {
 		req.header.add(acceptGzip)
@@ -51,7 +52,7 @@ type gunzipBody struct {
 	started bool
 	wake    func(nodeish.Void) // set while the function waits for room
 
-	read, written int // since the loop last turned for it
+	read, written int // bytes since shareLoop last let the loop turn
 }
 
 func (g *gunzipBody) open(res *ClientResponse) stream.Readable {

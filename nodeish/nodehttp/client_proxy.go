@@ -87,7 +87,7 @@ func (c *Client) connectByProxy(to origin, config *tls.Config) *nodeish.Promise[
 	options := ClientOptions{Net: c.options.Net, MaxHeaderBytes: c.options.MaxHeaderBytes}
 	options.Net.Timeout = cmp.Or(options.Net.ConnectTimeout, options.Net.Timeout, tunnelTimeout)
 	toProxy := NewClient(c.rt, options)
-	toProxy.options.Net.TLS.ServerName = "" // in this copy, since the name is an origin's
+	toProxy.options.Net.TLS.ServerName = "" // the configured name is the origin's, not the proxy's; this is a copy
 	return nodeish.Async(c.rt, func() (socket *nodenet.Socket, err error) {
 		defer toProxy.Close()
 		if to.secure {

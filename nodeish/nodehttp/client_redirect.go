@@ -34,7 +34,8 @@ func (c *Client) sendAndFollow(whole wholeRequest) (*ClientResponse, error) {
 		if err != nil || !slices.Contains(redirectStatuses, res.Status) || res.fields.Get("Location") == "" {
 			return res, err
 		}
-		// The connection is kept only if all of the body has come, as the rest may never.
+		// The connection is kept only if all of the body has come, since the rest might
+		// never arrive.
 		res.bodyAsSent().Destroy(nil)
 		if followed == c.options.MaxRedirects {
 			return nil, fmt.Errorf("%w: the limit is %d", ErrTooManyRedirects, followed)

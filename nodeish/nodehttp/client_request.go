@@ -16,10 +16,10 @@ import (
 // its Body; the response may come before that. Its streams and listeners get the
 // values of the context under which it was opened.
 //
-// An early response reaches the caller even if the upload then fails, except that on
-// Windows a reset can overtake it. If the request has been ended, the rest of its body
-// is still sent after a success, and dropped after a status from 300 on. Body finishes
-// once all has gone, and otherwise fails.
+// An early response reaches the caller even if the upload then fails, except that on Windows
+// the server's reset can arrive first and discard it. If the request has been ended, the
+// rest of its body is still sent after a success, and dropped after a status from 300 on.
+// Body finishes once all has gone, and otherwise fails.
 type ClientRequest struct {
 	outgoing
 	conn           *clientConn
@@ -32,7 +32,7 @@ type ClientRequest struct {
 	op       *nodeish.Operation[*ClientResponse]
 
 	reused, heard, givenUp, awaitsContinue, last bool
-	finishing                                    bool // its upload, after the response
+	finishing                                    bool // the response has come, and the upload is still being sent
 	askedForGzip                                 bool // by the client's option, not by the caller's field
 
 	onInformation nodeish.Event[*ClientResponse]

@@ -2,8 +2,8 @@ package nodehttp
 
 import "github.com/uvgo-dev/uvgo/nodeish/stream"
 
-// A ClientResponse is what a client has received. Read its body to the end or
-// destroy it, or else a long one keeps the connection and the loop.
+// A ClientResponse is what a client has received. Read its body to the end or destroy it, or
+// else a long body keeps the connection busy and the loop alive.
 //
 // After 101, or 2xx to CONNECT, the body is empty and the socket is the caller's,
 // who reads the new protocol from it and must handle its errors and end it.
@@ -52,9 +52,10 @@ func (res *ClientResponse) bodyAsSent() stream.Readable {
 	return &res.body.readable
 }
 
-// TakeBody returns the body, and spares it a stream, if it has a length and all of
-// it came with the head, as a short one usually does. Body is then empty. It
-// reports false for any other body, for one to be decompressed, and after a call of Body or TakeBody.
+// TakeBody returns the body without the cost of making a stream, if it has a length and all
+// of it came with the head, as a short one usually does. Body is then empty. It reports
+// false for any other body, for one to be decompressed, and after a call of Body or
+// TakeBody.
 func (res *ClientResponse) TakeBody() (body []byte, ok bool) {
 	res.socket.Destroyed() // panics on another goroutine
 	if res.gunzip != nil {

@@ -68,7 +68,8 @@ func cutPlainTarget(rawURL string) (base, target string) {
 
 const plainInURL = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~!$&()*+,;=:@/?%[]"
 
-// The standard has come to escape ^ in a path, and so has Node.
+// The URL standard now escapes ^ in a path, as Node does, so the parser is told to do so
+// too.
 var urlParser = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}

@@ -10,8 +10,9 @@
 //
 // No error quotes the value of a field, or the credentials in a URL.
 //
-// A peer can break a connection at any time, so as in Node the error that this
-// gives a body needs no listener. It reaches whoever listens, reads or pipes.
+// A peer can break a connection at any time, which makes a body's stream fail. As in Node,
+// that error is not uncaught if nothing listens for it. It still reaches any code that
+// listens to, reads or pipes the body.
 package nodehttp
 
 import (

@@ -15,9 +15,9 @@ import (
 // has gone, and the panic goes to [Server.OnHandlerError].
 type Handler func(req *Request, res *Response)
 
-// Async makes a handler of a function that may await. Its error counts as a
-// handler's panic does, unless it only says that the client has left. If the
-// response has ended when f returns, what f left of the request's body is discarded.
+// Async makes a handler of a function that may await. An error from f is treated like a
+// handler's panic, unless it only says that the client has left. If the response has ended
+// when f returns, what f left of the request's body is discarded.
 func Async(f func(req *Request, res *Response) error) Handler {
 	if f == nil {
 		panic(errors.New("nodehttp: Async was given a nil function"))
@@ -27,7 +27,7 @@ func Async(f func(req *Request, res *Response) error) Handler {
 		nodeish.Spawn(rt, func() error {
 			var err error
 			if panicked := rt.Try(func() { err = f(req, res) }); panicked != nil {
-				res.exchange().handlerFailed(panicked) // now, as a runtime that is ending runs no tick
+				res.exchange().handlerFailed(panicked) // reported now, because a runtime that is ending runs no tick
 			}
 			if err != nil || !req.Complete() {
 				nodeish.Resolved(rt, err).OnSettled(func(err, _ error) { res.exchange().asyncReturned(err) })
@@ -37,7 +37,8 @@ func Async(f func(req *Request, res *Response) error) Handler {
 	}
 }
 
-// asyncReturned follows an [Async] handler that has failed, or left some of the request's body.
+// asyncReturned runs after an [Async] handler that has failed, or that returned before all
+// of the request's body had arrived.
 func (x *exchange) asyncReturned(err error) {
 	_, panicked := errors.AsType[*nodeish.PanicError](err)
 	if panicked || err != nil && !x.explains(err) {
@@ -76,13 +77,13 @@ type exchange struct {
 	conn   *serverConn
 	req    Request
 	res    Response
-	fields [2]http1.Field // the first that the response sets
+	fields [2]http1.Field // room for the response's first fields, to save an allocation
 	status uint16
 
-	reported       bool // the response's error, so that Async need not
+	reported       bool // the response's error has been reported, so Async must not repeat it
 	awaitsContinue bool // the client holds the body back
 	last           bool // the connection closes after it
-	discarding     bool // the request's body
+	discarding     bool // the rest of the request's body is being discarded
 	clientLeft     bool
 }
 
@@ -93,16 +94,17 @@ func (x *exchange) reason() string {
 	return standardReason(int(x.status))
 }
 
-// An exchangeSource serves one run through a connection's input. Pipelined requests
-// that are answered at once share allocations, so one that is kept holds on to a few.
+// An exchangeSource allocates the exchanges for one pass over a connection's input.
+// Pipelined requests that are answered at once share an allocation, so a handler that keeps
+// one request also keeps a few others in memory.
 type exchangeSource struct {
 	made  int
 	spare []exchange
 }
 
-const mostSharingExchanges = 7 // they fill a size class
+const mostSharingExchanges = 7 // that many fill one of the Go allocator's size classes
 
-// next is told how many more requests seem to be waiting.
+// next returns a new exchange. waiting estimates how many more requests are in the input.
 func (s *exchangeSource) next(c *serverConn, waiting int) (x *exchange) {
 	if len(s.spare) == 0 && s.made > 0 && waiting > 0 {
 		s.spare = make([]exchange, min(1+waiting, mostSharingExchanges))
@@ -123,7 +125,8 @@ func (x *exchange) appendHead(b []byte, length int64) []byte {
 	res, server := &x.res, x.conn.server
 	b, own := res.appendFields(res.encoder.Response(b, int(x.status), x.reason(), length))
 	x.last = x.last || res.encoder.Framing() == http1.ByClosing
-	// Whether a body that was not asked for will come is anybody's guess.
+	// If the client was never sent its 100 Continue, it may or may not send the body. The
+	// start of the next request would be unknown, so the connection closes.
 	x.last = x.last || own.closes || server.closing || x.awaitsContinue && !x.req.Complete()
 	if !x.last && own == (ownFields{}) {
 		return append(b, server.currentLines()...)
@@ -176,7 +179,8 @@ func (x *exchange) abort(err error) {
 	}
 }
 
-// explains reports whether a handler's error is nothing new.
+// explains reports whether a handler's error need not be reported: it only says that the
+// client has left or the runtime has ended, or it has been reported already.
 func (x *exchange) explains(err error) bool {
 	gone := x.clientLeft || x.conn.socket.Err() != nil
 	return gone && errors.Is(err, ErrAborted) || errors.Is(err, nodeish.ErrClosed) ||

@@ -17,7 +17,7 @@ type fieldList struct {
 
 type fieldIndex struct {
 	places  map[string][]int // by the name in lower case
-	covered int              // how many fields; it catches up with the rest at the next search
+	covered int              // how many fields are indexed; the next search indexes the rest
 	gaps    int
 }
 
@@ -77,7 +77,8 @@ func (l *fieldList) remove(name string) {
 
 var errFramedTwice = fmt.Errorf("%w: there can be only one Content-Length or Transfer-Encoding", ErrInvalidHead)
 
-// framedBeside reports whether a framing field of that kind would meet another.
+// framedBeside reports whether adding a Content-Length or Transfer-Encoding of that kind
+// would leave the list with two such fields.
 func (l *fieldList) framedBeside(kind fieldKind, replacing bool) bool {
 	stays := func(name string) bool { return l.has(name) && (!replacing || kindOf(name) != kind) }
 	return stays("Content-Length") || stays("Transfer-Encoding")
@@ -103,7 +104,7 @@ func (l *fieldList) put(name, value string, replacing bool) error {
 // nothing unless all can be sent.
 func (l *fieldList) merge(more Header, replacing bool) error {
 	l.fields = slices.Grow(l.fields, len(more))
-	checked, framed := l.fields[len(l.fields):], false // they wait in the spare room
+	checked, framed := l.fields[len(l.fields):], false // checked uses the spare capacity of l.fields
 	for _, field := range more {
 		f, kind, err := checkField(field.Name, field.Value)
 		switch {

@@ -21,11 +21,11 @@ const mostDiscarded = 256 << 10
 type callBody struct {
 	call    *call
 	unread  bytes.Buffer
-	err     error // follows unread
+	err     error // what Read returns once unread is empty
 	trailer Header
 
 	owesContinue bool // the client waits for a 100, which the first Read sends
-	paused       bool // the stream is, because unread is full
+	paused       bool // the request's stream is paused, because unread is full
 	closed       bool
 
 	received, discarded int64
@@ -89,7 +89,8 @@ func (b *callBody) Close() error {
 
 func (b *callBody) unwanted() bool { return b.closed || b.call.returned || b.call.hijack != nil }
 
-// bodyFeeder is a callBody as the loop sees it: the protocol on the request's stream.
+// bodyFeeder is the loop's side of a callBody. It is the [stream.Protocol] on the request's
+// stream, and moves the bytes into the callBody.
 type bodyFeeder callBody
 
 func (f *bodyFeeder) stream() *stream.Base { return &f.call.exchange.req.body.stream }

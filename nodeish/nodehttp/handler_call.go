@@ -34,9 +34,9 @@ type call struct {
 
 	// These belong to the loop.
 	exchange *exchange
-	extras   outgoingExtras // of the response, which thus finds its call
+	extras   outgoingExtras // the response's extras, through which it finds this call
 	hold     *handlerHold
-	holds    bool // it has been added to hold
+	holds    bool // this call is counted in hold
 	over     bool // the handler has returned, and the loop knows
 
 	slot int // in workers.running, under its lock
@@ -47,7 +47,7 @@ type call struct {
 
 	mu       sync.Mutex
 	changed  sync.Cond
-	queued   bool  // the loop will look at the fields below
+	queued   bool  // the loop has been asked to look at the fields below
 	err      error // why nothing more can be written
 	returned bool
 	failure  error // a panic or Goexit
@@ -55,8 +55,8 @@ type call struct {
 	loan     *loan     // nil unless a long Write waits
 	body     *callBody // nil if the request has none
 	hijack   *hijack   // nil unless the handler has asked for the connection
-	gone     chan bool // of CloseNotify
-	left     bool      // the client has
+	gone     chan bool // the channel that CloseNotify returns
+	left     bool      // the client has left
 
 	readDeadline, writeDeadline time.Time
 
@@ -131,7 +131,7 @@ func (c *call) usable() error {
 	return c.err
 }
 
-// tellLoop has the loop catch up with the fields.
+// tellLoop asks the loop to act on the changes to c's fields.
 func (c *call) tellLoop() {
 	if !c.queued {
 		c.queued = true
@@ -178,14 +178,16 @@ func (c *call) fail(err error) {
 	c.clientLeft()
 }
 
-// abandon ends the reads too, for a handler that will hear no more from the loop.
+// abandon is like fail, but also ends the handler's reads. It is for when the loop will
+// deliver nothing more.
 func (c *call) abandon(err error) {
 	if c.fail(err); c.body != nil {
 		c.update(func() { c.body.err = cmp.Or(c.body.err, err) })
 	}
 }
 
-// clientLeft tells the handler, which may still respond. Any goroutine may call it.
+// clientLeft ends the handler's context and signals CloseNotify. The handler may still
+// respond. Any goroutine may call it.
 func (c *call) clientLeft() {
 	c.cancel()
 	c.update(func() {

@@ -37,14 +37,14 @@ func (l *loan) borrow() (piece []byte) {
 	return piece
 }
 
-// giveBack follows the sending of a piece.
+// giveBack runs on the loop once it has written a borrowed piece to the socket.
 func (c *call) giveBack() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.loan.inUse = false; len(c.loan.rest) == 0 {
 		c.changed.Broadcast()
 		c.workers.yieldSoon()
-	} else if !c.exchange.conn.socket.NeedsDrain() { // or else the drain brings the loop back
+	} else if !c.exchange.conn.socket.NeedsDrain() { // otherwise the drain event takes the next piece
 		c.tellLoop()
 	}
 }

@@ -62,8 +62,8 @@ func (m *outgoing) call() *call {
 	return m.extras.call
 }
 
-// peerEnded follows the end of the client's side. As in net/http the handler takes that
-// for the client's leaving, but its response is still sent.
+// peerEnded runs when the client has ended its side. As in net/http, the handler is told
+// that the client has left, but its response is still sent.
 func (c *call) peerEnded() {
 	if !c.exchange.conn.server.options.Net.AllowHalfOpen {
 		c.clientLeft()
@@ -77,7 +77,7 @@ type news struct {
 	buffer            *bytes.Buffer // holds body
 	lent              []byte        // follows body, and must be given back
 	continued         bool
-	resumes, abandons bool // the request's body
+	resumes, abandons bool // whether to resume reading the request's body, or to give it up
 	hijacks, returns  bool
 	err               error
 }
@@ -133,7 +133,8 @@ func (c *call) catchUp() {
 		x.conn.cutOff()
 	default:
 		c.send(&n)
-		// This sends at once. Otherwise each socket of a batch would need a buffer until its tick.
+		// Cork and Uncork make the socket send now. If it waited for the tick, every socket
+		// in this batch of replies would hold a write buffer until then.
 		x.conn.socket.Cork()
 		x.conn.socket.Uncork()
 	}
@@ -152,8 +153,8 @@ func (c *call) catchUp() {
 	}
 }
 
-// send passes the news on to a connection that is in order. Once the handler has
-// returned nothing changes the reply, so that can be read without the lock.
+// send writes what the handler has produced to a connection that has not failed. Once the
+// handler has returned, nothing changes c.reply, so it can then be read without the lock.
 func (c *call) send(n *news) {
 	x := c.exchange
 	res := &x.res

@@ -12,14 +12,15 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish/http1"
 )
 
-// mostMeasured is the longest body that gets a Content-Length unasked, as in net/http.
+// mostMeasured is the longest body that gets a Content-Length although the handler has set
+// none, as in net/http.
 const mostMeasured = 2 << 10
 
 // A reply is what an http.Handler has written, in the terms of a Response.
 type reply struct {
 	replyHead
 	interim []byte        // 1xx responses that the loop has yet to take
-	unsent  *bytes.Buffer // likewise, of the body; nil if there is none
+	unsent  *bytes.Buffer // body bytes that the loop has yet to take; nil if there is none
 	written int64
 	trailer []http1.Field
 
@@ -56,7 +57,7 @@ type replyHead struct {
 	fields    []http1.Field
 	length    int64 // as announced, or http1.UnknownLength
 	omitsDate bool
-	streams   bool // it gets no Content-Length unless it has one
+	streams   bool // the server adds no Content-Length of its own
 	unframed  bool // "Transfer-Encoding: identity" asks for a body that ends with the connection
 }
 
@@ -166,8 +167,9 @@ func interimHead(status int, h http.Header) []byte {
 	return bareHead(status, fields...)
 }
 
-// appendHTTPField has nobody to return an error to. Like net/http it leaves out a field
-// whose name is invalid, and keeps a value on its line.
+// appendHTTPField appends a field for each value. There is no way to return an error to the
+// handler. So, like net/http, it leaves out a field whose name is invalid, and replaces the
+// line breaks in a value.
 func appendHTTPField(fields []http1.Field, name string, values []string) []http1.Field {
 	for _, value := range values {
 		if f, err := http1.NewField(name, cleanValue(value)); err == nil {

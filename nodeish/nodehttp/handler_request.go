@@ -22,8 +22,9 @@ type peer struct {
 // mostKnownPeers bounds Server.peers.
 const mostKnownPeers = 4096
 
-// peerOf saves a busy connection two system calls for each request. The server forgets
-// its peers every second, together with the date, so an idle connection pays nothing.
+// peerOf returns the addresses and TLS state of c. It caches them, which saves a busy
+// connection two system calls for each request. The server clears the cache every second,
+// together with its cached Date field, so an idle connection takes no memory there.
 func (s *Server) peerOf(c *serverConn) *peer {
 	p := s.peers[c.socket]
 	if p != nil {
@@ -45,7 +46,7 @@ func newPeer(socket *nodenet.Socket) *peer {
 	if !ok {
 		return &peer{local: &net.UnixAddr{Net: "unix"}, remote: "@", tls: socket.TLS()}
 	}
-	remote, _ := tcp.RemoteAddr() // the socket's own method would keep it; it is zero if the client has left
+	remote, _ := tcp.RemoteAddr() // it is zero if the client has left
 	return &peer{local: net.TCPAddrFromAddrPort(socket.LocalAddr()), remote: net.TCPAddrFromAddrPort(remote).String(), tls: socket.TLS()}
 }
 

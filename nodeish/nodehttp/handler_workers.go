@@ -29,20 +29,20 @@ type workers struct {
 	// These belong to the loop.
 	started, spare   []*call
 	yielding         bool
-	yieldF, catchUpF func() // the methods, made once
+	yieldF, catchUpF func() // method values, kept to save allocations
 
 	mu         sync.Mutex
 	wanted     sync.Cond
 	queue      []*call
-	taken      int // of queue
+	taken      int // how many calls at the front of queue have been taken
 	running    []*call
 	idle       int
 	recruiting bool
-	dismissal  *time.Timer // set while it is to come
+	dismissal  *time.Timer // the timer that ends idle goroutines; nil if it is not running
 	dismissals int
-	ended      bool    // the runtime has
+	ended      bool    // the runtime has ended
 	changed    []*call // for the loop to catch up with
-	loopComes  bool    // it will look at changed without being woken
+	loopComes  bool    // the loop will look at changed without being woken
 }
 
 var runtimeWorkers nodeish.Local[workers]
@@ -56,7 +56,8 @@ func workersOf(rt *nodeish.Runtime) *workers {
 	return w
 }
 
-// start runs c once this poll's input has been read, which may hold all of its body.
+// start runs c once this poll's input has been read, because that input may hold all of the
+// request's body.
 func (w *workers) start(c *call) {
 	if w.started = append(w.started, c); len(w.started) == mostStarted {
 		w.rt.RootScope().Run(func() { w.rt.NextTick(w.yieldF) })
@@ -71,9 +72,10 @@ func (w *workers) yieldSoon() {
 	}
 }
 
-// yield gives the loop's processor to the handlers that have work. Otherwise they would
-// wait until Go's scheduler took it from the next poll. What they do meanwhile needs no
-// wake-up, and costs the loop no hold.
+// yield gives the loop's processor to the handlers that have work. Otherwise they would wait
+// until Go's scheduler took the processor away from the loop, blocked in its next poll. The
+// loop collects their output straight afterwards, so a handler that finishes in that time
+// need not wake the loop, and needs no Hold to keep it alive.
 func (w *workers) yield() {
 	w.yielding = false
 	w.mu.Lock()
@@ -197,7 +199,8 @@ func (w *workers) dismiss() {
 	}
 }
 
-// end follows the end of the runtime, after which the loop tells the handlers nothing.
+// end runs when the runtime has ended. It fails the running calls, since the loop will
+// deliver nothing more to them.
 func (w *workers) end() {
 	w.mu.Lock()
 	w.ended = true

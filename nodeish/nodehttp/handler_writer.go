@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	// leastStreamed is how much of a body goes to the loop without a Flush.
+	// leastStreamed is how many bytes of a body must be buffered before they go to the loop
+	// without a Flush.
 	leastStreamed = 4 << 10
-	// mostUnsent is how much makes a handler wait for the loop. Each wait may cost two
-	// switches between threads, so a smaller one makes long bodies dear.
+	// mostUnsent is how many queued bytes make a handler wait for the loop. Each wait may
+	// cost two switches between threads, so a smaller limit makes long bodies expensive.
 	mostUnsent = 128 << 10
 )
 
@@ -24,8 +25,9 @@ type copyBuffer [32 << 10]byte
 
 var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
 
-// responseWriter is a call as its handler sees it. Unlike net/http's, all its methods
-// but Header are safe for concurrent use, and after the handler has returned.
+// responseWriter is a call in the role of the handler's http.ResponseWriter. Unlike
+// net/http's, all its methods but Header are safe for concurrent use, and after the handler
+// has returned.
 type responseWriter call
 
 func (w *responseWriter) Header() http.Header {
@@ -163,7 +165,8 @@ func (w *responseWriter) CloseNotify() <-chan bool {
 	return w.gone
 }
 
-// A hijack is a handler's wish for its connection, and then the loop's answer.
+// A hijack is a handler's request for its connection. The loop answers by filling in the
+// fields.
 type hijack struct {
 	conn   net.Conn
 	unread []byte

@@ -14,9 +14,9 @@ type Field struct{ Name, Value string }
 // A Header is a list of fields, in the order and spelling of the wire. Its methods
 // ignore the case of names. A field is checked when it is given to a message.
 //
-// It is a plain slice, so every method but Add goes through it. That of a received
-// message has at most one field for every four bytes of MaxHeaderBytes. To edit a
-// long head, use the message's own methods, which take amortised constant time.
+// It is a plain slice, so every method but Add searches it. The Header of a received message
+// has at most one field for every four bytes of MaxHeaderBytes. To edit a long head, use the
+// message's own methods, which take amortised constant time.
 type Header []Field
 
 // sameName compares lengths too, or else a Kelvin sign would match "k".

@@ -20,13 +20,15 @@ type incoming struct {
 	body   *incomingBody   // nil until asked for, if the message came whole
 }
 
-// incomingExtras is what a message does without until it is asked.
+// incomingExtras holds the parts of a message that are allocated only when they are asked
+// for.
 type incomingExtras struct {
 	header Header
 	life   *requestLife // of a server's request
 }
 
-// needExtras returns extras that are the message's own, as is their life.
+// needExtras returns extras that may be changed. If the message shares the extras or the
+// life of the variable answered, it first gets its own copies.
 func (m *incoming) needExtras() *incomingExtras {
 	if m.extras == nil {
 		m.extras = &incomingExtras{}
@@ -63,7 +65,8 @@ func (m *incoming) Complete() bool { return m.body == nil || m.body.complete }
 // writing it corrupts the exchange, unless the connection has been upgraded.
 func (m *incoming) Socket() *nodenet.Socket { return m.socket }
 
-// A bodySource is the connection as a body that is incomplete sees it.
+// A bodySource is the connection from which a body is still arriving. The body tells it to
+// read on, or that the rest is not wanted.
 type bodySource interface {
 	bodyWanted()
 	bodyAbandoned(err error)
@@ -112,8 +115,8 @@ func (b *incomingBody) end() {
 	stream.ControlOf(&b.stream).PushEnd()
 }
 
-// abort fails the body unless all of it has arrived. A stream that fails drops what it
-// holds, but an io.Reader owes that before its error, so it is kept.
+// abort fails the body unless all of it has arrived. A stream that fails drops its buffered
+// bytes, but an io.Reader must return them before its error, so they are saved in leftover.
 func (b *incomingBody) abort(err error) {
 	if b != nil && !b.complete {
 		b.source = nil
@@ -165,7 +168,8 @@ func aborted(cause error) error {
 
 func malformed(cause string) error { return fmt.Errorf("%w: %s", ErrMalformed, cause) }
 
-// A body in another coding would reach its reader, or pass a proxy, as if it had none.
+// A body in another transfer coding is refused. It would otherwise reach its reader, or pass
+// through a proxy, still encoded but with nothing to say so.
 var errOtherCoding = malformed("Transfer-Encoding is not plain chunked")
 
 // unreadable wraps a decoder's error with this package's.

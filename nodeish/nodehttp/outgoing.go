@@ -14,7 +14,7 @@ import (
 type sender interface {
 	// appendHead encodes all of the head but its end, for a body of that length.
 	appendHead(b []byte, length int64) []byte
-	// sent follows the last byte into the socket.
+	// sent is called once the message's last byte has been written to the socket.
 	sent()
 	// broken gives the connection up, as the message cannot be completed.
 	broken(err error)
@@ -36,7 +36,7 @@ type outgoing struct {
 	omitsDate, omitsConnection bool
 }
 
-// outgoingExtras is what most messages do without.
+// outgoingExtras holds the parts that most messages never need.
 type outgoingExtras struct {
 	trailer []http1.Field
 	reason  string               // of a response
@@ -132,7 +132,7 @@ func (m *outgoing) writable() error {
 // FlushHeaders writes the head now, without waiting for the body.
 func (m *outgoing) FlushHeaders() {
 	if m.writable() == nil && !m.headSent {
-		_ = m.write(nil, false) // writing nothing cannot pass a length
+		_ = m.write(nil, false) // an empty write cannot exceed Content-Length
 	}
 }
 
@@ -173,7 +173,7 @@ func (m *outgoing) Body() stream.Writable {
 	return &m.body.writable
 }
 
-// abort fails the message unless all of it is with the socket.
+// abort fails the message unless all of it has been written to the socket.
 func (m *outgoing) abort(err error) {
 	if !m.ended && m.err == nil {
 		m.fail(err)

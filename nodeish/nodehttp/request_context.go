@@ -4,8 +4,8 @@ import (
 	"context"
 )
 
-// A requestLife says how far a request has come. Only one that has been asked for
-// its context, was aborted or wants an upgrade has its own.
+// A requestLife says how far a request has come. A request has a requestLife of its own only
+// if Context was called, it was aborted, or it asks for an upgrade.
 type requestLife struct {
 	cause  error // why the request is over, or nil
 	ctx    context.Context
@@ -13,8 +13,8 @@ type requestLife struct {
 	offer  *upgradeOffer // set while the socket is with the listeners of an upgrade
 }
 
-// answered is shared by all requests that ended well, and were asked for nothing
-// before that. It is never changed.
+// answered is the extras of every request that ended well without having needed extras of
+// its own. Sharing it saves an allocation. It is never changed.
 var answered = &incomingExtras{life: &requestLife{cause: context.Canceled}}
 
 func (req *Request) needLife() *requestLife {
@@ -30,9 +30,9 @@ func (req *Request) needLife() *requestLife {
 // request and its response are over. After an upgrade or a Hijack it ends when the
 // socket closes.
 //
-// It is made by the first call, and is not the current context: give it to
-// [nodeish.Runtime.RunWith], so that whatever the handler awaits ends with it. The
-// call belongs to the loop, but the result may go to any goroutine.
+// The context is made by the first call, and is not the current context: give it to
+// [nodeish.Runtime.RunWith], so that whatever the handler awaits ends with it. Call Context
+// on the loop, but the result may go to any goroutine.
 func (req *Request) Context() context.Context {
 	destroyed := req.socket.Destroyed() // panics on another goroutine
 	life := req.needLife()

@@ -88,7 +88,7 @@ func (res *Response) WriteInformation(status int, header Header) error {
 	return nil
 }
 
-// payContinue sends the 100 that the server owes, if it does.
+// payContinue sends 100 Continue, if the server has put off sending it.
 func (m *outgoing) payContinue() {
 	if m.owesContinue {
 		m.owesContinue = false

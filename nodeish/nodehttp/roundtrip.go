@@ -20,7 +20,8 @@ import (
 // request fails with [nodeish.ErrDeadlock], and once the runtime has ended with [nodeish.ErrClosed].
 //
 // A request keeps the loop alive until its response has arrived whole or been closed.
-// Between requests something else must, such as [nodeish.Go] or [nodeish.Runtime.Hold].
+// Between requests something else must keep it alive, such as [nodeish.Go] or
+// [nodeish.Runtime.Hold].
 //
 // It shares the client's connections and options, except that redirects are left to the
 // http.Client. After 101 the response's body is a [*nodenet.Conn], and so
@@ -67,7 +68,7 @@ func (t roundTripper) CloseIdleConnections() {
 
 func closeBody(body io.Closer) {
 	if body != nil {
-		_ = body.Close() // what was read from it has been judged already
+		_ = body.Close() // any failure to read it has been reported already
 	}
 }
 
@@ -122,7 +123,8 @@ func newTrip(c *Client, r *http.Request, body io.ReadCloser) *trip {
 	return t
 }
 
-// run is the part of the caller's goroutine.
+// run starts the trip on the loop, and waits for its outcome. It runs on the caller's
+// goroutine.
 func (t *trip) run(rawURL string, options RequestOptions) outcome {
 	rt := t.client.rt
 	exchange := func() error {
@@ -168,7 +170,8 @@ func (t *trip) wait() (out outcome) {
 	return out
 }
 
-// exchange is the part of the loop, and an async function.
+// exchange sends the request and awaits the response. It runs on the loop, as an async
+// function.
 func (t *trip) exchange(rawURL string, options RequestOptions) {
 	req, err := t.client.open(rawURL, options).Await()
 	if err != nil {
@@ -211,7 +214,7 @@ func (t *trip) deliver(res *ClientResponse) {
 		return
 	}
 	finish := func() {
-		if !req.ended { // like net/http, it sends no more to a server that has said all
+		if !req.ended { // like net/http, it sends no more to a server whose response is complete
 			req.Abort(nil)
 		}
 		t.end(nil)
@@ -240,7 +243,8 @@ func (t *trip) deliver(res *ClientResponse) {
 	})
 }
 
-// goError makes an error answer the questions that users of net/http ask of one.
+// goError wraps err so that the checks of net/http's users work on it: a timeout is a
+// net.Error, and a broken connection matches io.ErrUnexpectedEOF.
 func goError(err error) error {
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
@@ -251,7 +255,8 @@ func goError(err error) error {
 	return err
 }
 
-// A timeoutError has the methods of a net.Error, which a url.Error does not unwrap to find.
+// A timeoutError has the methods of a net.Error, because a url.Error looks for them only on
+// the error that it holds directly.
 type timeoutError struct{ error }
 
 func (e timeoutError) Unwrap() error { return e.error }

@@ -42,9 +42,10 @@ func (t *trip) startUpload(req *ClientRequest) (answered func(*ClientResponse)) 
 		}
 	}
 	start()
-	// The head waits for the first bytes if they are in memory, to go in one write. It also does
-	// if there may be none, as some servers refuse a chunked GET. Otherwise the body may
-	// be waiting for the server's answer.
+	// If the body is in memory, the head waits for its first bytes, so that both go in one
+	// write. It also waits if the body may turn out to be empty, because some servers refuse
+	// a chunked GET. Otherwise the head is sent now, since the body's producer may be
+	// waiting for the server's answer.
 	usuallyHasBody := req.method == http.MethodPost || req.method == http.MethodPut || req.method == http.MethodPatch
 	if r.GetBody == nil && (usuallyHasBody || length > 0) {
 		req.FlushHeaders()

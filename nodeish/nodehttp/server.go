@@ -35,19 +35,21 @@ type ServerOptions struct {
 	HeadersTimeout time.Duration
 	// RequestTimeout limits the time for a whole request, likewise.
 	RequestTimeout time.Duration
-	// KeepAliveTimeout is how long a connection may wait for its next request. From
-	// one second on it is announced, and the server waits one second more.
+	// KeepAliveTimeout is how long a connection may wait for its next request. If it is one
+	// second or more, it is announced in the Keep-Alive field, and the server waits one
+	// second longer than it announces.
 	KeepAliveTimeout time.Duration
-	// SendTimeout, if positive, resets a connection whose client has taken none of
-	// its waiting output for that long, or up to a quarter longer. Unlike Net.Timeout
-	// it spares a slow handler, and costs nothing for each connection or request.
-	// Windows does not tell the progress of one write, so stream a large body there.
+	// SendTimeout, if positive, resets a connection whose client has taken none of its
+	// waiting output for that long, or up to a quarter longer. Unlike Net.Timeout, it does
+	// not close a connection whose handler is merely slow, and it needs no timer for each
+	// connection or request. Windows does not report the progress of a single write, so
+	// stream a large body there.
 	SendTimeout time.Duration
 	// MaxRequestsPerConnection, if positive, closes a connection after that many.
 	MaxRequestsPerConnection int
-	// HTTP2, if set, offers HTTP/2 under TLS, and gets every request that comes so: the
-	// server's own handler and listeners see none of them. Package net/http speaks the
-	// protocol, on goroutines. The limits above apply, but for the last.
+	// HTTP2, if set, offers HTTP/2 under TLS, and gets every request that comes by HTTP/2:
+	// the server's own handler and listeners see none of them. Package net/http speaks the
+	// protocol, on goroutines. The limits above apply, except MaxRequestsPerConnection.
 	HTTP2 http.Handler
 }
 
@@ -55,17 +57,17 @@ type ServerOptions struct {
 // gives it Listen, Serve, Accept, Addr and Close. Handlers run under the listener's
 // context. A connection's requests are handled one after another, pipelined or not.
 //
-// Close is a graceful shutdown. Requests in progress are answered, with
-// "Connection: close". An idle connection gets half a second, and a new one five,
-// for a request that may be on its way. Upgraded connections are waited for, and one
-// that speaks HTTP/2 gets GOAWAY and finishes its requests.
+// Close is a graceful shutdown. Requests in progress are answered, with "Connection: close".
+// In case a request is on its way, an idle connection is kept for half a second, or for five
+// seconds if it has not yet had a request. Upgraded connections are waited for, and one that
+// speaks HTTP/2 gets GOAWAY and finishes its requests.
 type Server struct {
 	*nodenet.Server
 
 	rt      *nodeish.Runtime
 	options ServerOptions
 	handler Handler
-	newest  *serverConn // of a list, which is smaller than a map
+	newest  *serverConn // head of a linked list of the connections, which is smaller than a map
 	made    time.Time
 	closing bool
 
@@ -80,7 +82,8 @@ type Server struct {
 	http2          *http2Server
 
 	keepAliveLine string
-	// usualLines is Date, Connection and Keep-Alive. It is empty once its second is over.
+	// usualLines is Date, Connection and Keep-Alive. It is emptied each second, when the
+	// date changes.
 	usualLines []byte
 	dateTimer  *nodeish.Timer
 
@@ -123,8 +126,8 @@ func headerLimit(configured int) int {
 }
 
 // ServeSocket speaks HTTP on a socket that came from elsewhere, and takes it over
-// (emit('connection')). Close winds it down but does not wait for it. The socket
-// should allow half-open connections. One whose TLS has agreed on a protocol that
+// (emit('connection')). Close winds it down but does not wait for it. The socket should
+// allow half-open connections. A socket whose TLS handshake has negotiated a protocol that
 // the server does not speak is closed, and reported to [Server.OnClientError].
 func (s *Server) ServeSocket(socket *nodenet.Socket) {
 	if socket == nil || socket.Closed() {
@@ -245,9 +248,9 @@ func (s *Server) OnClientError(f func(err error)) (remove func()) {
 	return s.onClientError.On(s.rt, f)
 }
 
-// OnHandlerError calls f with a handler's [*nodeish.PanicError], the error of an
-// [Async] handler, or [ErrContentLength]. With no listener it goes to package log.
-// Either way the server lives.
+// OnHandlerError calls f with a handler's [*nodeish.PanicError], the error of an [Async]
+// handler, or [ErrContentLength]. With no listener it goes to package log. Either way the
+// server keeps running.
 func (s *Server) OnHandlerError(f func(req *Request, err error)) (remove func()) {
 	return s.onHandlerError.on(s.rt, f)
 }

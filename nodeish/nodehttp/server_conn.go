@@ -17,7 +17,7 @@ type serverConn struct {
 	server  *Server
 	socket  *nodenet.Socket
 	current *exchange
-	input   *input // nil if all that has come is used up, and ends with a request
+	input   *input // nil between requests, when no input is left over
 
 	older, newer *serverConn
 
@@ -26,7 +26,7 @@ type serverConn struct {
 	began   uint32 // the server's age when the wait for this request, or for the close, began
 	waited  bool   // began is set
 	timing  wait
-	resting bool // the timer is the keep-alive one, though it may stand for nothing now
+	resting bool // timer has the keep-alive delay; it is ignored while timing is waitNothing
 	retimes bool // a request has come since the timer was set
 
 	consuming, advanceQueued, peerEnded bool
@@ -105,7 +105,8 @@ func (c *serverConn) idle() bool { return c.current == nil && c.input == nil }
 
 func (c *serverConn) advance() { c.consume(c.pending(), false) }
 
-// advanceSoon keeps one request's handler from running inside another's calls.
+// advanceSoon goes on with the connection's input in a tick. Doing so at once could run the
+// next request's handler inside a call that this request's handler has made.
 func (c *serverConn) advanceSoon() {
 	if c.consuming || c.advanceQueued {
 		return
@@ -165,7 +166,8 @@ func (s *Server) takeInput() *input {
 	return in
 }
 
-// step does the next thing, and reports whether there was one.
+// step reads a head, reads part of a body, or retires a finished exchange. It reports false
+// if it can make no progress for now.
 func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, more bool) {
 	var err error
 	switch x := c.current; {
@@ -189,7 +191,7 @@ func (c *serverConn) step(p []byte, exchanges *exchangeSource) (rest []byte, mor
 	return p, true
 }
 
-// retire follows the end of a response, and reports whether the request is over too.
+// retire runs once a response has ended, and reports whether the request is over too.
 func (c *serverConn) retire(x *exchange) bool {
 	if body := x.req.body; body != nil {
 		if x.discarding = x.discarding || !stream.ControlOf(&body.stream).Wanted(); x.discarding {
@@ -216,7 +218,7 @@ func (c *serverConn) readHead(p []byte, exchanges *exchangeSource) (rest []byte,
 		return nil, nil
 	}
 	s, head := c.server, &event.Head
-	var takers *requestEvent[*nodenet.Socket] // of the socket, if it stops speaking HTTP
+	var takers *requestEvent[*nodenet.Socket] // the listeners that get the socket, if it stops speaking HTTP
 	switch {
 	case head.Host == http1.HostInvalid:
 		return nil, malformed("Host is invalid or repeated")
@@ -278,7 +280,7 @@ func (x *exchange) dispatch(handler Handler) {
 		handler(req, res)
 		return
 	}
-	// The response is new, so these calls fail only if nobody is left to tell.
+	// The response is new, so these calls fail only if the client has left.
 	listeners := &s.onCheckExpectation
 	if http1.HasToken(req.fields.Get("Expect"), "100-continue") {
 		if listeners = &s.onCheckContinue; listeners.Len() == 0 {
@@ -340,7 +342,8 @@ func (c *serverConn) linger(cause error) {
 	c.setTimer()
 }
 
-// cutOff closes at once, in a way that cannot pass for the end of a body.
+// cutOff closes at once, and resets the connection if the client could mistake a plain close
+// for the end of the body.
 func (c *serverConn) cutOff() {
 	c.closing = true
 	if x := c.current; x != nil && x.res.encoder.Framing() == http1.ByClosing {

@@ -94,7 +94,8 @@ func (h *http2Server) closeAll() {
 
 var errNoMoreConnections = errors.New("nodehttp: the listener has had its one connection")
 
-// oneConnection is the only way in which an http.Server takes a connection: a listener.
+// oneConnection is a listener that yields a single connection, since an http.Server takes
+// connections only from a listener.
 type oneConnection struct {
 	conn     *http2Conn
 	accepted bool

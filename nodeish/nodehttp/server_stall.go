@@ -5,8 +5,8 @@ import (
 	"os"
 )
 
-// Clients that have stopped reading are found by looking at every connection now and
-// then. A timer for each would cost every connection memory, and every write time.
+// Clients that have stopped reading are found by looking at every connection now and then. A
+// timer for each would add memory to every connection, and time to every write.
 const looksPerSendTimeout = 4
 
 var errStalled = fmt.Errorf("nodehttp: the client has stopped reading: %w", os.ErrDeadlineExceeded)

@@ -12,8 +12,8 @@ import (
 const (
 	// longestDelay is the most that a timer accepts.
 	longestDelay = math.MaxInt32 * time.Millisecond
-	// keepAliveMargin separates the announced timeout from each side's own, so
-	// that a request does not cross the server's close on the wire.
+	// keepAliveMargin separates the announced timeout from each side's own, so that a client
+	// does not send a request just as the server closes the connection.
 	keepAliveMargin = time.Second
 	// How long a server that is closing waits for a request that may be on its way.
 	idleGrace, newGrace = 500 * time.Millisecond, 5 * time.Second
@@ -22,7 +22,7 @@ const (
 	lingerTime, longestLinger = 2 * time.Second, 30 * time.Second
 )
 
-// A wait is what a connection's one timer stands for.
+// A wait says what a connection is waiting for, and so which timeout its one timer measures.
 type wait uint8
 
 const (
@@ -109,7 +109,8 @@ func (c *serverConn) sinceBegan() time.Duration {
 	return time.Duration(c.server.age()-c.began) * time.Millisecond
 }
 
-// prolongLinger follows input that was dropped.
+// prolongLinger restarts the wait for the client's close after more input has been
+// discarded, up to longestLinger in all.
 func (c *serverConn) prolongLinger() {
 	if c.timing == waitPeerClose && c.sinceBegan() < longestLinger-lingerTime {
 		c.timer.Refresh()

@@ -50,14 +50,14 @@ func release(socket *nodenet.Socket, unread []byte) {
 	socket.Unshift(unread)
 }
 
-// Decline is for a listener of [Server.OnUpgrade] or [Server.OnConnect] that has
-// neither read nor written the socket. It gives that back, at once or later, so that
-// the request is answered as an ordinary one and the connection goes on with HTTP.
+// Decline is for a listener of [Server.OnUpgrade] or [Server.OnConnect] that has neither
+// read nor written the socket. It gives the socket back to the server, at once or later, so
+// that the request is answered as an ordinary one and the connection goes on with HTTP.
 //
-// If answer is not nil, it gets the request, and no further listener does. With nil
-// the listener only passes, and the server's handler gets the request once every
-// listener has. No handler is called if the client has left meanwhile. Decline fails
-// for any other request, and for one that has been given back.
+// If answer is not nil, it gets the request, and no further listener does. If answer is nil,
+// only this listener declines, and the server's handler gets the request once every listener
+// has declined. No handler is called if the client has left meanwhile. Decline fails for any
+// other request, and for one that has been given back.
 func (req *Request) Decline(answer Handler) error {
 	req.socket.Destroyed() // panics on another goroutine
 	if req.extras == nil || req.extras.life == nil || req.extras.life.offer == nil {

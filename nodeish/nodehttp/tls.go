@@ -16,8 +16,9 @@ const acmeChallenge = "acme-tls/1"
 
 const http2Protocol = "h2"
 
-// serverTLS keeps a config that was written for net/http, and each one that it
-// returns for a client, from agreeing on a protocol that the server does not speak.
+// serverTLS returns a copy of config that negotiates only the protocols that the server
+// speaks, since a config written for net/http may list others. It does the same to each
+// config that GetConfigForClient returns.
 func serverTLS(config *tls.Config, http2 bool) *tls.Config {
 	if config == nil {
 		return nil

@@ -17,8 +17,8 @@ import (
 // ConnectOptions say how to connect. The zero value has Node's defaults.
 type ConnectOptions struct {
 	SocketOptions
-	// TLS, if set, secures the connection. An empty ServerName means the host
-	// that was asked for. Renegotiation is refused, whatever it says.
+	// TLS, if set, secures the connection. An empty ServerName means the host that was asked
+	// for. Renegotiation is refused, whatever the config says.
 	TLS *tls.Config
 	// ConnectTimeout, if positive, limits the look-up and the attempts together,
 	// which then fail with [os.ErrDeadlineExceeded].
@@ -210,8 +210,9 @@ func (d *dialer) finish(handle uv.Stream, layer *tlsLayer, err error) {
 	})
 }
 
-// valuesOf returns ctx without its end. It wraps only if it must, or else a socket
-// that reconnects from its own listener would build an ever longer chain.
+// valuesOf returns a context that has the values of ctx and is never cancelled. It wraps ctx
+// only if that can be cancelled. Otherwise a socket that reconnects from its own listener
+// would build an ever longer chain of contexts.
 func valuesOf(ctx context.Context) context.Context {
 	if ctx.Done() == nil {
 		return ctx

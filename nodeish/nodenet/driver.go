@@ -9,12 +9,13 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// driver is a Socket as its stream sees it.
+// driver gives a Socket the methods of [stream.Driver] without exporting them.
 type driver Socket
 
-// Writes that the system takes at once complete in a tick, so a writer that waits
-// only for those could starve the loop. After mostUnbroken bytes, one completes
-// through the loop. A small write weighs leastWeight.
+// Writes that the system takes at once complete in a tick, so a writer that waits only for
+// those could starve the loop. So after mostUnbroken bytes of such writes, one write is
+// queued with libuv, and completes only when the loop has turned. A small write counts as
+// leastWeight bytes.
 const (
 	mostUnbroken = 4 << 20
 	leastWeight  = 4 << 10
@@ -33,7 +34,7 @@ func (d *driver) Read() {
 
 func (s *Socket) received(p []byte, err error) {
 	switch {
-	case err != nil && s.broken: // the write took the error, so this is no clean end
+	case err != nil && s.broken: // a failed write has consumed the real error, and will report it
 		return
 	case err != nil && err != io.EOF: //nolint:errorlint // package uv gives it bare
 		s.Destroy(err)
@@ -56,7 +57,7 @@ func (s *Socket) deliver(p []byte) {
 }
 
 func (s *Socket) stopReading() {
-	if !s.stopped { // or else a handshake may be reading
+	if !s.stopped { // if it has stopped, any reading is a handshake's, and must go on
 		s.stopped = true
 		s.handle.ReadStop()
 	}
@@ -116,8 +117,9 @@ func (s *Socket) sent(err error) {
 	s.wrote(err)
 }
 
-// wrote holds a failure back for one poll. A peer may answer and close while we still
-// send, and its answer says more than the reset that follows.
+// wrote tells the stream that a write is over. It delays a failure until after the next
+// poll. A peer may answer and close while we are still sending, and that answer is more
+// useful than the reset that follows, so it is read first.
 func (s *Socket) wrote(err error) {
 	if err == nil || s.stopped || !s.handle.Readable() {
 		s.control().Wrote(err)
@@ -135,7 +137,7 @@ func (d *driver) Final() {
 		return
 	}
 	if s.tls != nil {
-		// Only a dead connection refuses the alert, and reading reports that.
+		// Sending TLS's close alert fails only on a dead connection, which reading reports.
 		_ = s.tls.conn.CloseWrite()
 	}
 	if err := s.handle.Shutdown(s.shutDown); err != nil {

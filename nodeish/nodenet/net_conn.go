@@ -37,17 +37,18 @@ type Conn struct {
 	unsent                      []byte
 	readErr, writeErr           error
 	readDeadline, writeDeadline time.Time
-	paused                      bool // the socket is, because unread is full
-	posted                      bool // the loop will look at these fields
+	paused                      bool // the socket is paused, because unread is full
+	posted                      bool // catchUp has been posted to the loop, and has not run yet
 	writeClosed, closed         bool
 }
 
 var _ net.Conn = (*Conn)(nil)
 
-// NetConn hands the socket to goroutines. Call it on the loop, and from then on use
-// only the result. That begins with the bytes which the socket has not given out, and
-// under TLS it carries the plain text. It may be half open, and the socket's idle
-// timeout closes it. It keeps the loop alive until it is closed or the connection fails.
+// NetConn hands the socket to goroutines. Call it on the loop, and from then on use only the
+// result. Its first reads return the bytes that the socket has received but not yet
+// delivered, and under TLS it carries the plain text. It stays writable after the peer has
+// ended its side. The socket's idle timeout closes it. It keeps the loop alive until it is
+// closed or the connection fails.
 func (s *Socket) NetConn() *Conn {
 	c := &Conn{rt: s.Runtime(), local: netAddr(s.handle, (*uv.TCP).LocalAddr), remote: netAddr(s.handle, (*uv.TCP).RemoteAddr)}
 	c.changed.L = &c.mu
@@ -144,7 +145,7 @@ func (c *Conn) update(change func()) {
 	c.changed.Broadcast()
 }
 
-// tellLoop has the loop catch up with the fields. The caller holds the lock.
+// tellLoop asks the loop to act on the changes to c's fields. The caller holds the lock.
 func (c *Conn) tellLoop() {
 	if !c.posted && c.writeErr == nil {
 		c.posted = true
@@ -152,7 +153,8 @@ func (c *Conn) tellLoop() {
 	}
 }
 
-// lost fails all that follows what has been read ahead.
+// lost records that the connection is gone. Writes fail from now on, and reads fail once the
+// buffered bytes have been read.
 func (c *Conn) lost(cause error) {
 	cause = cmp.Or(cause, net.ErrClosed)
 	c.update(func() {
@@ -160,7 +162,7 @@ func (c *Conn) lost(cause error) {
 	})
 }
 
-// ifOpen is update for a call that fails after Close.
+// ifOpen makes a change as update does, or returns an error if Close has been called.
 func (c *Conn) ifOpen(op string, change func()) (err error) {
 	c.update(func() {
 		if c.closed {

@@ -26,7 +26,7 @@ type connProtocol struct {
 func (p *connProtocol) Data(data []byte) {
 	c := p.conn
 	c.update(func() {
-		if c.closed { // the peer may not read until it has written
+		if c.closed { // discard it and read on: the peer may not read until it has written
 			return
 		}
 		if c.unread.Write(data); c.unread.Len() >= connBuffer {

@@ -10,12 +10,14 @@ import (
 // A Provider takes part in the listening of every [Server] on one runtime, as
 // package cluster does in a worker. Either function may be nil.
 type Provider struct {
-	// Listen stands in for binding, unless the server is [ServerOptions.Exclusive]. It
-	// calls done once, and after a success calls accept with each connection, which
-	// the server takes over, or closes if it is closed itself. Both belong to the loop.
-	// A panic before done fails the server's Listen.
+	// Listen is called in place of binding a socket, unless the server is
+	// [ServerOptions.Exclusive]. It must call done once. After a success it calls accept
+	// with each connection, which the server takes over, or closes if the server has been
+	// closed. Both done and accept must be called on the loop. If Listen panics before it
+	// has called done, the server's Listen fails.
 	Listen func(request ListenRequest, accept func(uv.Stream), done func(Listener, error))
-	// Listening hears of each server that has begun to listen, by itself or not.
+	// Listening is called for each server that has begun to listen, whether through Listen
+	// or on a socket of its own.
 	Listening func(*Server, Listener)
 }
 
@@ -30,7 +32,7 @@ type ListenRequest struct {
 // A Listener is what a server listens with: a *uv.TCP, a *uv.Pipe, or a [Provider]'s
 // stand-in for one. If it has the LocalAddr method of a *uv.TCP, that gives [Server.Addr].
 type Listener interface {
-	// Close ends the connections' coming, and then calls done unless it is nil.
+	// Close stops accepting connections, and then calls done unless it is nil.
 	Close(done func())
 	// Ref undoes Unref.
 	Ref()
@@ -40,8 +42,9 @@ type Listener interface {
 
 var providers nodeish.Local[Provider]
 
-// SetProvider gives p the listening that begins on rt from now on, and returns the
-// provider that it replaces. The zero Provider leaves servers to themselves.
+// SetProvider makes p the provider for servers that begin to listen on rt from now on, and
+// returns the provider that it replaces. With the zero Provider, servers bind their own
+// sockets.
 func SetProvider(rt *nodeish.Runtime, p Provider) (previous Provider) {
 	current := providers.Get(rt)
 	previous, *current = *current, p

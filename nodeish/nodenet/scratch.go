@@ -2,8 +2,9 @@ package nodenet
 
 import "github.com/uvgo-dev/uvgo/nodeish"
 
-// scratch holds the buffers that a runtime's TLS connections use within one call,
-// so that an idle one owns none. A reply to what was just decrypted needs a second.
+// scratch holds the buffers that a runtime's TLS connections use within one call, so that an
+// idle one owns none. There can be several, because a listener may encrypt its reply while
+// the decrypted input still occupies one.
 type scratch struct{ spare [][]byte }
 
 const largestScratch = 256 << 10

@@ -19,10 +19,10 @@ const (
 	copiedChunk      = 64 << 10
 )
 
-// SendFile sends count bytes of file, from offset on, after what has been written.
-// It leaves the file's position alone, and both open. Write nothing until the
-// promise has settled. It rejects with [io.ErrUnexpectedEOF] if the file ends first,
-// and otherwise as Flush does; a part may have been sent by then.
+// SendFile sends count bytes of file, from offset on, after what has been written. It does
+// not change the file's position, and leaves the file and the socket open. Write nothing
+// until the promise has settled. It rejects with [io.ErrUnexpectedEOF] if the file ends
+// first, and otherwise as Flush does; a part may have been sent by then.
 //
 // On Linux, plain TCP takes the bytes straight from the page cache (sendfile).
 // Either way no more than 64 KiB of the file are held, however slow the peer.
@@ -57,7 +57,8 @@ func (s *Socket) SendFile(file *nodefs.File, offset, count int64) *nodeish.Promi
 	})
 }
 
-// sendDirectly ignores the context, for the caller must not write while it is under way.
+// sendDirectly uses sendfile, and returns how many bytes were sent. It waits even if the
+// context ends, because the caller must not write while sendfile is under way.
 func (s *Socket) sendDirectly(tcp *uv.TCP, file *nodefs.File, offset, size int64) int64 {
 	sending, resolve, _ := nodeish.NewPromise[int64](s.Runtime())
 	if _, err := tcp.TrySendFile(file.Handle(), offset, size, func(n int64, _ error) { resolve(n) }); err != nil {

@@ -25,7 +25,8 @@ type ServerOptions struct {
 	// MaxConnections, if positive, is how many connections may be open, counting
 	// those in a handshake. Any more are closed at once; see [Server.OnDrop].
 	MaxConnections int
-	// Backlog is how many connections may wait to be accepted. Zero means the system's most.
+	// Backlog is how many connections may wait to be accepted. Zero means the system's
+	// maximum.
 	Backlog int
 	// Bind holds the options for Listen's socket, such as [uv.IPv6Only].
 	Bind []uv.BindOption
@@ -194,7 +195,8 @@ func (s *Server) accepted(conn uv.Stream, err error) {
 	}
 }
 
-// isShortage reports whether err passes once connections close. Strangers can cause it.
+// isShortage reports whether err is a lack of descriptors or memory, which ends once
+// connections close. Any client can cause one, so it must not end the runtime.
 func isShortage(err error) bool {
 	return errors.Is(err, uv.EMFILE) || errors.Is(err, uv.ENFILE) || errors.Is(err, uv.ENOBUFS) || errors.Is(err, uv.ENOMEM)
 }

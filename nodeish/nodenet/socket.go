@@ -36,7 +36,7 @@ type SocketOptions struct {
 	ReadOnly, WriteOnly bool
 }
 
-// duplex hides the name of the embedded field.
+// duplex lets Socket embed a stream.Base under a field name that is not exported.
 type duplex = stream.Base
 
 // A Socket is an established TCP or pipe connection, perhaps under TLS.
@@ -49,7 +49,8 @@ type duplex = stream.Base
 //   - [stream.Stream]: Destroy, Destroyed, Closed, Err, OnError, OnClose and Runtime;
 //   - [stream.Base]: SetProtocol, AvailableBuffer and Scope, for a [stream.Protocol].
 //
-// The small writes of one callback go out in one system call, as a tick.
+// The small writes of one callback are joined, and sent with one system call in a tick after
+// that callback.
 type Socket struct {
 	duplex
 	handle uv.Stream
@@ -58,11 +59,13 @@ type Socket struct {
 	idle   *idleTimer // nil without a timeout
 
 	bytesRead, bytesWritten int64
-	// unbroken weighs the writes since one last completed through the loop.
+	// unbroken counts the bytes written since a write was last queued with libuv; see
+	// mostUnbroken.
 	unbroken int32
-	stopped  bool // reading is
+	stopped  bool // the socket has stopped reading from the handle
 	reset    bool
-	// broken means that a write has failed, and its error waits for a last read.
+	// broken means that a write has failed, and its error is held back until the socket has
+	// had one more chance to read.
 	broken bool
 }
 
@@ -108,8 +111,9 @@ func newSocket(rt *nodeish.Runtime, handle uv.Stream, options *SocketOptions, la
 		s.Destroy(err)
 		return s
 	}
-	// As in Node and package net, a connection works without its tuning. If it
-	// was refused because the peer has gone, reading reports that.
+	// As in Node and package net, a failure to set these options is ignored, since the
+	// connection works without them. If the cause is that the peer has gone, reading reports
+	// that.
 	if options.NoDelay {
 		_ = s.SetNoDelay(true)
 	}

@@ -18,7 +18,8 @@ var (
 	errPlainLeftOver = errors.New("bytes were put back during the handshake, and cannot pass for protected")
 )
 
-// An upgrade is what a handshake needs besides, on a socket that has been in use.
+// An upgrade is the extra state of a handshake that StartTLS runs on a socket that has
+// already been in use.
 type upgrade struct {
 	scope     nodeish.Scope // of the call of StartTLS
 	plainLeft int           // bytes written before that call, which the driver has yet to get
@@ -27,16 +28,18 @@ type upgrade struct {
 	postponed func()   // the stream's Write or Final, which waits for the handshake
 }
 
-// StartTLS secures a plain connection that is in use, as STARTTLS and its like ask. The
-// promise is fulfilled after the handshake. On any failure, or if the current context ends,
-// the socket is destroyed, and the promise is the only report of the error that needs handling.
+// StartTLS secures a plain connection that is in use, as commands such as STARTTLS require.
+// The promise is fulfilled after the handshake. On any failure, or if the current context
+// ends, the socket is destroyed, and the promise is the only report of the error that needs
+// handling.
 //
 // What was written before the call goes in the clear. What is written after it waits, and
-// goes under TLS. No data comes from the call until the promise's handlers have run, and all
-// that comes then is protected: unread bytes are taken for the start of the handshake, so
-// plain text that was slipped in behind the command makes it fail. Bytes that the caller has
-// read past the command, such as the rest of a [stream.Protocol]'s slice or what a
-// bufio.Reader holds, are not protected. Give them to Unshift in the same callback.
+// goes under TLS. The socket delivers no data between the call and the running of the
+// promise's handlers, and all data that it delivers afterwards came under TLS. Unread bytes
+// are treated as the start of the handshake, so plain text that an attacker has added after
+// the command makes the handshake fail. Bytes that the caller has read past the command,
+// such as the rest of a [stream.Protocol]'s slice or what a bufio.Reader holds, are not
+// protected. Give them to Unshift in the same callback.
 func (s *Socket) StartTLS(options TLSOptions) *nodeish.Promise[nodeish.Void] {
 	rt := s.Runtime()
 	op := nodeish.NewOperation[nodeish.Void](rt)
@@ -59,7 +62,7 @@ func (s *Socket) StartTLS(options TLSOptions) *nodeish.Promise[nodeish.Void] {
 			s.destroyQuietly(err)
 			return
 		}
-		rt.QueueMicrotask(func() { rt.NextTick(release) }) // behind the handlers of either style
+		rt.QueueMicrotask(func() { rt.NextTick(release) }) // after the promise's handlers, whether they await or use callbacks
 		s.Scope().Run(func() { s.upgraded(u) })
 	})
 	s.tls.handshake.upgrade = u
@@ -84,7 +87,7 @@ func (s *Socket) checkStartTLS(options TLSOptions) error {
 	return nil
 }
 
-// Unshift is [stream.Readable]'s. For its part in a handshake, see [Socket.StartTLS].
+// Unshift implements [stream.Readable]. For its part in a handshake, see [Socket.StartTLS].
 func (s *Socket) Unshift(p []byte) {
 	if s.Destroyed() || len(p) == 0 {
 		return

@@ -27,11 +27,11 @@ func (s *Socket) stopIdleTimer() {
 // timerDelay keeps d below the limit past which a timer fires at once.
 func timerDelay(d time.Duration) time.Duration { return min(d, math.MaxInt32*time.Millisecond) }
 
-// SetTimeout sets the idle timeout, or with zero removes it. When nothing has
-// been read or written for d, pending Read and Flush promises reject with
-// [os.ErrDeadlineExceeded] and the OnTimeout listeners run. As in Node the socket
-// stays open, and new activity starts the wait again. A long write counts as
-// activity for as long as it makes progress, which Windows does not tell.
+// SetTimeout sets the idle timeout, or with zero removes it. When nothing has been read or
+// written for d, pending Read and Flush promises reject with [os.ErrDeadlineExceeded] and
+// the OnTimeout listeners run. As in Node the socket stays open, and new activity starts the
+// wait again. A long write counts as activity for as long as it makes progress, but Windows
+// does not report that progress.
 func (s *Socket) SetTimeout(d time.Duration) {
 	switch {
 	case s.Destroyed():
@@ -74,13 +74,15 @@ func (s *Socket) timedOut() {
 	s.control().TimedOut(s.opError("wait for", os.ErrDeadlineExceeded))
 }
 
-// Read is [stream.Readable]'s. After a timeout it starts the wait again.
+// Read implements [stream.Readable]. If the idle timeout has passed, it restarts that
+// timeout.
 func (s *Socket) Read(limit int) *nodeish.Promise[[]byte] {
 	s.rearm()
 	return s.duplex.Read(limit)
 }
 
-// Flush is [stream.Writable]'s. After a timeout it starts the wait again.
+// Flush implements [stream.Writable]. If the idle timeout has passed, it restarts that
+// timeout.
 func (s *Socket) Flush() *nodeish.Promise[nodeish.Void] {
 	s.rearm()
 	return s.duplex.Flush()

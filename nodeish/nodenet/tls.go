@@ -26,8 +26,9 @@ var errUnreadReplies = errors.New("the peer does not read the TLS messages that 
 
 // TLSOptions say how [Socket.StartTLS] secures a connection.
 type TLSOptions struct {
-	// Config is required. A client's needs a ServerName, or InsecureSkipVerify, and
-	// refuses renegotiation whatever it says. Its callbacks run in an async function, and may await.
+	// Config is required. For a client it needs a ServerName, or InsecureSkipVerify.
+	// Renegotiation is refused, whatever the config says. The config's callbacks run in an
+	// async function, and may await.
 	Config *tls.Config
 	// Server makes this end the server of the handshake, whichever end connected.
 	Server bool
@@ -36,22 +37,23 @@ type TLSOptions struct {
 	HandshakeTimeout time.Duration
 }
 
-// A tlsLayer is the net.Conn under a tls.Conn. A tls.Conn holds its locks while it
-// waits, so only the handshake may: it runs as an async function, and a Socket makes no
-// other call until it has succeeded. Writes never wait, and later
-// reads fail with a temporary error, which crypto/tls lets us retry.
+// A tlsLayer is the net.Conn under a tls.Conn. A tls.Conn holds its locks while it waits for
+// input, so only the handshake is allowed to wait. It runs as an async function, and a
+// Socket makes no other call on the tls.Conn until it has succeeded. Writes never wait.
+// After the handshake, a read that finds no input fails with a temporary error, which
+// crypto/tls lets us retry.
 type tlsLayer struct {
 	conn    *tls.Conn
 	handle  uv.Stream
 	scratch *scratch
 
 	in      []byte
-	inErr   error  // follows in
+	inErr   error  // what Read returns once in is empty
 	out     []byte // collects records during encrypt, and is nil otherwise
 	replies int    // bytes that TLS wrote by itself since the queue was last empty
 
 	handshake *handshake // nil once it is over
-	failed    bool       // the handshake did, and may still hold the locks
+	failed    bool       // the handshake has failed, and may still hold conn's locks
 }
 
 type handshake struct {
@@ -64,8 +66,8 @@ type handshake struct {
 	upgrade *upgrade // nil unless StartTLS began it
 }
 
-// newTLSLayer starts the handshake's timeout, and shakeHands the handshake itself. done
-// is called once. After a failure the caller closes the handle.
+// newTLSLayer starts the handshake's timeout; call shakeHands to start the handshake itself.
+// done is called once. After a failure the caller closes the handle.
 func newTLSLayer(rt *nodeish.Runtime, handle uv.Stream, options TLSOptions, done func(*tlsLayer, error)) *tlsLayer {
 	l := &tlsLayer{handle: handle, scratch: scratches.Get(rt)}
 	if options.Server {
@@ -126,8 +128,8 @@ func (h *handshake) resume() {
 	}
 }
 
-// awaitInput reads once. Reading stops between, so that the peer cannot fill
-// memory while a callback of the tls.Config awaits.
+// awaitInput reads once. Reading stops between calls, so that the peer cannot fill memory
+// while a callback of the tls.Config awaits.
 func (l *tlsLayer) awaitInput() error {
 	h := l.handshake
 	err := l.handle.ReadStart(func(p []byte, err error) {
@@ -194,7 +196,8 @@ func (l *tlsLayer) encrypt(p []byte) (records []byte, err error) {
 	return records, err
 }
 
-// decrypt uses all of p up before any listener runs, for p is borrowed.
+// decrypt decrypts p and delivers the plain text. It consumes all of p before any listener
+// runs, because p is the loop's shared read buffer.
 func (s *Socket) decrypt(p []byte, atEOF bool) {
 	if s.Destroyed() {
 		return

@@ -109,7 +109,7 @@ func (u *UDPSocket) OnError(f func(err error)) (remove func()) {
 	return u.onError.On(u.rt, f)
 }
 
-// OnClose calls f as a tick after Close.
+// OnClose calls f in a tick after Close.
 func (u *UDPSocket) OnClose(f func()) (remove func()) {
 	return u.onClose.Notify(u.rt, f)
 }

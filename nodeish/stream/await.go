@@ -27,15 +27,17 @@ func (r awaitReader) Read(p []byte) (int, error) {
 	return copy(p, chunk), err
 }
 
-// AwaitWriter returns a writer for an async function. Write queues the bytes, and
-// awaits their going only once w has reached its high-water mark. If a timeout or the
-// context cuts that short, they stay queued and are counted as written. From now on w's
-// error goes to the writer's next call, and is not uncaught. So end with Close, which
-// ends w and awaits its finish, or await w's Flush.
+// AwaitWriter returns a writer for an async function. Write queues the bytes, and waits for
+// them to be sent only if w has reached its high-water mark. If a timeout or the context
+// ends that wait, the bytes stay queued and are counted as written. From now on w's error is
+// returned by the writer's next call, and is not uncaught. So that no error is missed,
+// finish by calling Close, which ends w and waits for it to finish, or by awaiting w's
+// Flush.
 //
-// Do not write while holding a lock that other code on the loop takes: that code would
-// block the loop for good. Loggers hold one, so give them a [LogWriter]. To those of
-// packages log and log/slog, this writer behaves as one.
+// Do not write while holding a lock that other code on the loop takes: that code would block
+// the loop for good. Loggers hold one, so give them a [LogWriter]. If this writer finds that
+// package log or log/slog is calling it, it does not wait, and drops records as a LogWriter
+// does.
 func AwaitWriter(w Writable) io.WriteCloser {
 	w.OnError(func(error) {})
 	return awaitWriter{w}
@@ -97,7 +99,8 @@ func Finished(s Stream) *nodeish.Promise[nodeish.Void] {
 	}, s.OnClose)
 }
 
-// waitFor settles at an event or at the close, by whether s is complete then.
+// waitFor returns a promise that settles at the event to which on subscribes, or when s
+// closes. It rejects if s has failed by then, or if complete reports false.
 func waitFor(s Stream, complete func() bool, on func(func()) func()) *nodeish.Promise[nodeish.Void] {
 	op := nodeish.NewOperation[nodeish.Void](s.Runtime())
 	var listeners removers

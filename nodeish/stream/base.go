@@ -16,13 +16,13 @@ const (
 	destroyed
 	inDestroy   // the driver's Destroy has not returned yet
 	errorQueued // a socket's error event waits for its tick
-	closing     // the driver has answered Destroy
+	closing     // the driver has answered Destroy by calling Closed
 
 	wanted  // somebody has asked for data
 	flowing // data goes to the listeners
-	paused  // by Pause, so that OnData does not resume
+	paused  // Pause was called, so OnData does not resume
 	awaited // Read is in use, and will report the end or the error
-	reading // the driver has been asked
+	reading // the driver has been asked for data
 	pumping
 	pumpQueued
 	gotEnd
@@ -30,8 +30,8 @@ const (
 	ended
 
 	writing // the driver has bytes
-	inWrite // and has not returned yet
-	joined  // listed for the flush that follows this callback
+	inWrite // the driver's Write has not returned yet
+	joined  // the hub will send its writes after this callback
 	needDrain
 	afterWriteQueued
 	ending
@@ -72,13 +72,13 @@ type events struct {
 	extra      *extraEvents // nil until needed
 }
 
-// extraEvents holds those that many connections do without.
+// extraEvents holds the listeners and waits that many connections never need.
 type extraEvents struct {
 	drain, finish, timeout nodeish.Event[nodeish.Void]
 
 	flushes fifo.Queue[pendingFlush]
-	sent    int64  // counts from no fixed point; flushes compare with it
-	lent    []byte // the buffer that a driver other than a socket's has
+	sent    int64  // bytes sent since this struct was made; a flush waits for a count
+	lent    []byte // the buffer that the driver is still writing; never set for a socket
 }
 
 func (s *Base) is(anyOf state) bool { return s.state&anyOf != 0 }
@@ -90,8 +90,9 @@ func (s *Base) owned() bool { return !s.Runtime().Closed() }
 
 func (s *Base) live() bool { return s.owned() && !s.is(destroyed) }
 
-// Scope returns the scope in which the stream was made. Start whatever lasts as long
-// as the stream in it, so that a caller's short-lived context does not stick.
+// Scope returns the scope in which the stream was made. Start timers and other work that
+// lasts as long as the stream in this scope, so that they do not inherit the short-lived
+// context of some caller.
 func (s *Base) Scope() nodeish.Scope { return s.scope }
 
 func (s *Base) tick(f func()) { s.scope.Run(func() { s.hub.rt.NextTick(f) }) }
@@ -156,7 +157,8 @@ func (s *Base) Destroy(err error) {
 	s.set(destroyed)
 	s.err, s.unread = err, nil
 	if s.is(socket) {
-		// Node would have tried these bytes already.
+		// Node writes at once, where we wait for the end of the callback. It would already
+		// have tried to send these bytes, so try them now.
 		if len(s.unsent) > 0 && s.corks == 0 && !s.is(inWrite) {
 			s.tellDriver(func() { s.driver.Write(s.unsent) })
 		}
@@ -174,8 +176,8 @@ func (s *Base) Destroy(err error) {
 	s.clear(inDestroy)
 }
 
-// tellDriver makes a call in the stream's scope. A driver that panics will never
-// answer, so the stream is given up.
+// tellDriver calls the driver in the stream's scope, and reports whether the call returned.
+// A driver that panics will never answer, so the panic destroys the stream.
 func (s *Base) tellDriver(call func()) (returned bool) {
 	err := s.hub.rt.Try(func() { s.scope.Run(call) })
 	if err != nil {
@@ -192,8 +194,8 @@ func (s *Base) failOrReport(err error) {
 	}
 }
 
-// Closed answers [Driver.Destroy]. An error counts unless the stream has one already,
-// or is a socket.
+// Closed answers [Driver.Destroy]. A non-nil err becomes the stream's error, unless the
+// stream already has one or is a socket.
 func (c Control) Closed(err error) {
 	s := c.s
 	if !s.owned() || !s.is(destroyed) || s.is(closing) {

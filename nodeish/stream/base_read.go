@@ -45,8 +45,8 @@ func (s *Base) readWaits() bool { return s.events != nil && !s.events.reads.Empt
 // Wanted reports whether anybody has begun to consume the stream.
 func (c Control) Wanted() bool { return c.s.owned() && c.s.is(wanted) }
 
-// TakeUnread removes and returns all that waits for a consumer, for a driver that goes
-// on in another encoding.
+// TakeUnread removes and returns all that waits for a consumer, for a driver that must
+// interpret those bytes differently, as when a socket starts TLS.
 func (c Control) TakeUnread() (p []byte) {
 	s := c.s
 	for s.live() && s.unread != nil {
@@ -109,7 +109,8 @@ func (c Control) PushEnd() {
 	}
 }
 
-// emitData gives each listener bytes of its own.
+// emitData passes p to the protocol and the data listeners. Each listener gets a slice that
+// it may keep and change, so p is copied where necessary.
 func (s *Base) emitData(p []byte, borrowed bool) {
 	if s.protocol != nil {
 		s.tellProtocol(func() { s.protocol.Data(p) })
@@ -151,7 +152,7 @@ func (s *Base) queuePump() {
 	}
 }
 
-// pump hands out what waits, and asks the driver for more.
+// pump passes the buffered data to the consumers, and asks the driver for more.
 func (s *Base) pump() {
 	s.clear(pumpQueued)
 	s.set(pumping)
@@ -183,9 +184,10 @@ func (s *Base) pump() {
 
 func (s *Base) wantsMore() bool { return !s.is(gotEnd|reading) && s.unreadSize() < int(s.mark) }
 
-// endIsDue reports whether the consumer has reached the end. A socket needs no
-// consumer for that; but one that is being awaited must not end, and so stop
-// writing, while its function still works on the last chunk.
+// endIsDue reports whether the consumer has reached the end. A socket reaches its end even
+// with no consumer. The exception is a socket that an async function reads with Read: its
+// end would also end writing, so it waits for the next Read, and the function can still
+// reply to the last chunk.
 func (s *Base) endIsDue() bool {
 	if !s.is(gotEnd) || s.is(ended|destroyed) || s.unread != nil {
 		return false
@@ -201,7 +203,7 @@ func (s *Base) queueEnd() {
 }
 
 func (s *Base) emitEnd() {
-	if s.is(destroyed) || s.unread != nil { // Unshift came between
+	if s.is(destroyed) || s.unread != nil { // Unshift has added data since this was queued
 		s.clear(endQueued)
 		return
 	}
@@ -302,7 +304,7 @@ func (s *Base) Read(limit int) *nodeish.Promise[[]byte] {
 		op.Settle(nil, io.EOF)
 	case s.is(destroyed):
 		op.Settle(nil, cmp.Or(s.err, ErrPrematureClose))
-		s.set(awaited) // the error has found its reader
+		s.set(awaited) // this promise reports the error, so it is not uncaught
 	default:
 		s.awaitRead(pendingRead{op, limit})
 	}
@@ -321,7 +323,8 @@ func (s *Base) awaitRead(r pendingRead) {
 		r.op.OnCancel(func() { e.reads.Remove(waiting) })
 	}
 	if s.wantsMore() || s.endIsDue() {
-		// After the reader's own microtask, so that it may still Unshift.
+		// The pump is queued after the reader's own microtask, so that the reader may still
+		// call Unshift.
 		s.hub.rt.QueueMicrotask(s.queuePump)
 	}
 }

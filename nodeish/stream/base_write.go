@@ -9,8 +9,9 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// A socket joins writes up to mostJoined bytes. A first write of leastDirect
-// bytes goes out at once, as copying it would cost about as much as the call.
+// A socket joins writes up to mostJoined bytes. A first write of leastDirect bytes goes out
+// at once, because copying it would cost about as much as the system call that joining
+// saves.
 const (
 	mostJoined  = 64 << 10
 	leastDirect = 16 << 10
@@ -80,11 +81,11 @@ func (s *Base) hasLent(p []byte) bool {
 	return len(room) > 0 && &room[0] == &p[0]
 }
 
-// AvailableBuffer returns an empty slice whose capacity is the free room in the
-// stream's own buffer, as [bufio.Writer.AvailableBuffer] does. Append to it and give
-// the result to Write, before any other call on the stream: output that is built so
-// needs no memory of its own. Do not keep it, for the buffer then serves other streams.
-// Only a socket lends one, and any other stream returns nil.
+// AvailableBuffer returns an empty slice whose capacity is the free room in the stream's own
+// buffer, as [bufio.Writer.AvailableBuffer] does. Append to it and give the result to Write,
+// before any other call on the stream: output that is built this way needs no memory of its
+// own. Do not keep it, for the buffer then serves other streams. Only a socket lends one,
+// and any other stream returns nil.
 func (s *Base) AvailableBuffer() []byte {
 	if !s.live() || !s.is(socket) {
 		return nil
@@ -195,7 +196,7 @@ func (s *Base) Flush() *nodeish.Promise[nodeish.Void] {
 	switch left := s.inFlight + len(s.unsent); {
 	case s.is(destroyed) && (s.err != nil || !s.is(finished)):
 		op.Settle(nodeish.Void{}, cmp.Or(s.err, ErrDestroyed))
-		s.set(awaited) // the error has found its reader
+		s.set(awaited) // this promise reports the error, so it is not uncaught
 	case left == 0:
 		op.Settle(nodeish.Void{}, nil)
 	default:

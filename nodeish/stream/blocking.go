@@ -129,7 +129,8 @@ func offLoop(rt *nodeish.Runtime, f func() error, done func(error)) {
 		OnSettled(func(_ nodeish.Void, err error) { done(err) })
 }
 
-// cleanUp is offLoop for work that must happen although the context has ended.
+// cleanUp runs f on another goroutine, as offLoop does, even if the current context has
+// ended.
 func cleanUp(rt *nodeish.Runtime, f func() error, done func(error)) {
 	rt.RunWith(context.WithoutCancel(rt.Context()), func() { offLoop(rt, f, done) })
 }

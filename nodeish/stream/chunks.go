@@ -12,8 +12,9 @@ type chunks struct {
 	size    int
 }
 
-// smallChunk is the size up to which waiting chunks are merged, so that a peer
-// that sends single bytes cannot make their headers outweigh the limit.
+// smallChunk is the size up to which waiting chunks are merged, so that a peer that sends
+// single bytes cannot make the slice headers take far more memory than the high-water mark
+// allows for data.
 const smallChunk = 512
 
 func (q *chunks) push(p []byte, borrowed bool) {

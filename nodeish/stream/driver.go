@@ -7,9 +7,9 @@ import (
 	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
-// A Driver moves the bytes of a [Base]. Each method runs in the stream's scope, and
-// answers through the stream's [Control], at once or later. It is not called again
-// before that. A panic in one destroys the stream.
+// A Driver moves the bytes of a [Base]. Each method runs in the stream's scope, and answers
+// through the stream's [Control], at once or later. A method is not called again until it
+// has answered. A panic in one destroys the stream.
 type Driver interface {
 	// Read asks for Push, PushBorrowed or PushEnd.
 	Read()
@@ -28,14 +28,15 @@ type Options struct {
 	Readable, Writable bool
 	// AllowHalfOpen keeps the stream writable after its readable side has ended.
 	AllowHalfOpen bool
-	// HighWaterMark is in bytes. Below 1 it is [DefaultHighWaterMark], and more
-	// than 2 GiB counts as that.
+	// HighWaterMark is in bytes. A value below 1 means [DefaultHighWaterMark], and one above
+	// 2 GiB is treated as 2 GiB.
 	HighWaterMark int
-	// Socket selects the ways of Node's net.Socket. The driver pushes from the start
-	// until a push reports false, and again from each Read. It keeps no bytes once its
-	// Write has returned. The writes of one callback are joined, and an error is emitted
-	// without waiting for Closed. Just before Destroy, a last Write offers what is still
-	// buffered, even if another is unanswered.
+	// Socket makes the stream behave like Node's net.Socket. The driver pushes data from the
+	// start, without being asked, until a push reports false; each call of its Read starts
+	// it again. The driver must not keep the bytes after its Write has returned. The writes
+	// of one callback are joined, and an error is emitted without waiting for Closed. Just
+	// before Destroy, the driver gets a last Write with what is still buffered, even if it
+	// has not answered the previous one.
 	Socket bool
 }
 

@@ -19,7 +19,7 @@ type hub struct {
 	spare [][]byte
 
 	joined    []*Base // streams that were written to in this callback
-	flushTick func()  // flush, made once
+	flushTick func()  // the method value of flush, kept to save an allocation
 	exiting   bool    // no tick will run any more
 }
 
@@ -37,7 +37,8 @@ func hubOf(rt *nodeish.Runtime) *hub {
 	return h
 }
 
-// flush sends for the joined streams. A driver may add to them meanwhile, or panic.
+// flush sends the buffered writes of each stream in h.joined. While it runs, a driver may
+// add streams to that list, or panic.
 func (h *hub) flush() {
 	done := 0
 	defer func() {
@@ -50,7 +51,7 @@ func (h *hub) flush() {
 		done++
 		s.clear(joined)
 		s.send()
-		if len(s.unsent) == 0 { // AvailableBuffer may have lent it for nothing
+		if len(s.unsent) == 0 { // AvailableBuffer may have taken a buffer that was never written to
 			h.recycle(s.unsent)
 			s.unsent = nil
 		}

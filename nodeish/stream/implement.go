@@ -13,14 +13,14 @@ type Config struct {
 	// Read asks for data. It answers through the feed, with Push, End or Fail,
 	// and is not called again before that. It may be nil if data is pushed unasked.
 	Read func(feed *Feed)
-	// Write takes bytes, and may use p until it calls done. There is one call at
-	// a time; what is written meanwhile comes joined in the next.
+	// Write takes bytes, and may use p until it calls done. There is one call at a time;
+	// whatever is written meanwhile is joined and passed to the next call.
 	Write func(p []byte, done func(error))
 	// Final, if set, runs after End and the last Write, before the finish event.
 	Final func(done func(error))
-	// Destroy, if set, releases what the stream holds. It runs exactly once, after
-	// a normal end too, and perhaps while a Read or Write is unanswered. An error
-	// given to done becomes the stream's, unless err is not nil.
+	// Destroy, if set, releases what the stream holds. It runs exactly once, after a normal
+	// end too, and perhaps while a Read or Write is unanswered. If err is nil, an error
+	// given to done becomes the stream's error.
 	Destroy func(err error, done func(error))
 	// HighWaterMark is in bytes. Below 1 it is [DefaultHighWaterMark].
 	HighWaterMark int

@@ -18,9 +18,9 @@ const MaxLogBacklog = 4 << 20
 // ErrLogBacklog means that a record was dropped, as more than [MaxLogBacklog] would wait.
 var ErrLogBacklog = errors.New("stream: the record was dropped, since over 4 MiB of the log would be waiting")
 
-// A LogWriter is an [io.Writer] that never suspends or blocks, for a logger. Any
-// goroutine may use it, in an async function or not. Records keep their order, and are
-// taken or dropped whole. It leaves the stream's error, and its End, to its owner.
+// A LogWriter is an [io.Writer] that never suspends or blocks, for a logger. Any goroutine
+// may use it, in an async function or not. Records keep their order, and are taken or
+// dropped whole. The stream's owner must still handle the stream's error, and call its End.
 type LogWriter struct {
 	rt      *nodeish.Runtime
 	stream  Writable
@@ -39,8 +39,8 @@ func NewLogWriter(w Writable) *LogWriter {
 }
 
 // Write queues p. It fails with [ErrLogBacklog] if the stream is too far behind, and with
-// the reason if that or the runtime has ended. Another goroutine cannot see the stream,
-// so its record may yet be dropped on the loop.
+// the reason if the stream or the runtime has ended. A call from another goroutine cannot
+// check the stream, so it may succeed and its record still be dropped later on the loop.
 func (l *LogWriter) Write(p []byte) (n int, err error) {
 	if l.rt.IsCurrent() {
 		l.takePosted()
@@ -101,8 +101,9 @@ func writeRecord(s Writable, p []byte) error {
 	return nil
 }
 
-// calledByLogger reports whether a logger of the standard library is writing. It holds a
-// mutex meanwhile, and Go offers no way to ask whether a goroutine holds one.
+// calledByLogger reports whether a logger of the standard library is writing. Such a logger
+// holds a mutex while it writes, so it must not be suspended. The stack is searched because
+// Go cannot tell whether a goroutine holds a mutex.
 func calledByLogger() bool {
 	var stack [16]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])])

@@ -1,8 +1,8 @@
 package stream
 
-// A Protocol hears all of a stream's events, with no copy of the bytes and no
-// listener; see [Base.SetProtocol]. Its methods run on the loop, ahead of any
-// listeners. A panic in one destroys the stream, and is an uncaught error.
+// A Protocol receives all of a stream's events without the cost of listeners or of copying
+// the bytes; see [Base.SetProtocol]. Its methods run on the loop, ahead of any listeners. A
+// panic in one destroys the stream, and is an uncaught error.
 type Protocol interface {
 	// Data borrows p, which is never empty, until it returns. Copy what you keep: the
 	// next read of any stream on the loop may overwrite it.
@@ -13,14 +13,14 @@ type Protocol interface {
 	Drain()
 	// Timeout says that a socket's idle timeout has passed. The socket stays open.
 	Timeout()
-	// Close comes last, and always. It takes the stream's error, if there is one, which
+	// Close comes last, and always. It is given the stream's error, if there is one, which
 	// is then not uncaught.
 	Close(err error)
 }
 
-// SetProtocol gives the stream's events to p, in place of an earlier protocol, and
-// resumes the stream unless it was paused. Write, Pause, Resume and the rest work as
-// ever. Events that are past are not repeated, except Close.
+// SetProtocol gives the stream's events to p, in place of an earlier protocol, and resumes
+// the stream unless it was paused. Write, Pause, Resume and the rest work as before. Events
+// that are past are not repeated, except Close.
 //
 // A nil p takes the protocol off, and data then waits for the next consumer. To hand
 // a stream on in the middle of Data, set the next protocol or nil, and give the bytes
@@ -40,8 +40,8 @@ func (s *Base) SetProtocol(p Protocol) {
 	}
 }
 
-// tellProtocol gives the stream up if call panics, since the protocol's state is
-// unknown from then on.
+// tellProtocol destroys the stream if call panics, since the protocol's state is unknown
+// from then on.
 func (s *Base) tellProtocol(call func()) {
 	if err := s.hub.rt.Try(call); err != nil {
 		s.Destroy(err)

@@ -5,8 +5,8 @@
 // run under the context that was current when it was made. Each On… method
 // returns a function that removes the listener.
 //
-// A [Config] makes a stream of a few functions. A [Protocol] consumes a socket with
-// no copy, and a [Base] is the state machine on which sockets themselves are built.
+// A [Config] makes a stream from a few functions. A [Protocol] consumes a socket with no
+// copy, and a [Base] is the state machine on which sockets themselves are built.
 package stream
 
 import (
@@ -90,14 +90,15 @@ type Readable interface {
 // A Writable is a destination for bytes.
 type Writable interface {
 	Stream
-	// Write queues p, which it does not keep. It reports false once the buffer
-	// has reached the high-water mark; stop then until the drain event, for the
-	// buffer has no limit. After Destroy it does nothing and reports false.
+	// Write queues p, which it does not keep. It reports false once the buffer has reached
+	// the high-water mark; stop writing then until the drain event, because nothing else
+	// limits the buffer. After Destroy it does nothing and reports false.
 	Write(p []byte) bool
 	// WriteString is Write of a string.
 	WriteString(s string) bool
-	// Flush returns a promise that everything written so far has gone, as
-	// Node's write callback tells. Cancelling it does not take the bytes back.
+	// Flush returns a promise that is fulfilled once everything written so far has been
+	// sent, which is when Node would call a write's callback. Cancelling it does not take
+	// the bytes back.
 	Flush() *nodeish.Promise[nodeish.Void]
 	// End finishes the stream once everything written has gone. It may be called twice.
 	End()

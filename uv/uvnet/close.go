@@ -62,8 +62,9 @@ func (c *Conn) closeSocket() {
 	}
 }
 
-// end is Close for [Net.Close]. A Write that is still waiting can leave its last
-// piece out of its count, so that piece need not be sent.
+// end closes the connection on behalf of [Net.Close]. If a Write is still waiting for its
+// last piece to be sent, that Write can report the piece as unwritten, so the piece need not
+// be sent.
 func (c *Conn) end() {
 	c.mu.Lock()
 	unwanted := c.awaited && !c.closed
@@ -94,7 +95,8 @@ func (n *Net) Close() error {
 	return n.err
 }
 
-// endAll leaves only lingering connections to keep the loop alive.
+// endAll closes every endpoint. After it, only the connections that are still sending queued
+// bytes keep the loop alive.
 func (n *Net) endAll() {
 	if n.closing {
 		return

@@ -43,7 +43,7 @@ type Conn struct {
 
 	queued        bool // a piece of a write waits on the loop
 	awaited       bool // the Write that queued it has yet to return
-	dropped       int  // how much of it that Write must not count
+	dropped       int  // bytes of the piece that were dropped, which that Write must not count
 	writeErr      error
 	writeDeadline deadline
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
-// DialContext connects like [net.Dialer.DialContext], on network "tcp", "tcp4"
-// or "tcp6", and returns a [*Conn]. Package net resolves a host name, and its
-// addresses are tried in turn. ctx has no effect once it has returned.
+// DialContext connects like [net.Dialer.DialContext], on network "tcp", "tcp4" or "tcp6",
+// and returns a [*Conn]. Package net resolves a host name, and its addresses are tried in
+// turn. ctx has no effect once DialContext has returned.
 func (n *Net) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	addrs, err := resolve(ctx, network, address)
 	if err != nil {

@@ -96,7 +96,7 @@ func (l *listener) onConnection(tcp *uv.TCP, err error) {
 
 // regulate accepts only while waiting has room.
 func (l *listener) regulate() {
-	l.paused.Store(true) // first, so that an Accept that makes room just now asks again
+	l.paused.Store(true) // set first, so that an Accept that makes room meanwhile posts regulate again
 	full := len(l.waiting) == cap(l.waiting)
 	l.paused.Store(full)
 	l.tcp.SetAccepting(!full)
