@@ -28,7 +28,7 @@ Commands:
   exec PROGRAM [ARGS...]    run a program of your own that was built for the target
   test [PACKAGES] [FLAGS]   run go test with FLAGS (default: every package of every module)
   bench [NAME] [FLAGS]      run the benchmarks in bench/ on a release build of libuv
-  lint                      check the Go, C and shell code, for this system and Windows
+  lint                      check the Go, C, JavaScript and shell code, for this system and Windows
   compile                   compile and vet every package for the target, and run nothing
   env                       print the export lines that let another module link this libuv
   fetch                     only get libuv's source
@@ -39,8 +39,8 @@ Options:
   --release          build libuv without its asserts
   --race             use the race detector (run, test)
   --asan             use AddressSanitizer, in libuv too (run, test)
-  --full             add the long tests, the build's own tests, linux/arm64 and the
-                     compiles for macOS and the BSDs (test)
+  --full             add the long tests, npm packages, Chromium, the build's own tests,
+                     linux/arm64 and the compiles for macOS and the BSDs (test)
 
 Environment:
   LIBUV_SRC          a folder or tarball of libuv to build, in place of the distribution's

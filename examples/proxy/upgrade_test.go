@@ -83,6 +83,7 @@ func TestEachDirectionOfATunnelEndsByItself(t *testing.T) {
 }
 
 func TestATunnelPassesABreakOn(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine turns package net's reset into an orderly close")
 	eachWay(t, func(from, to wire) {
 		require.NoError(t, from.SetLinger(0))
 		require.NoError(t, from.Close())
@@ -130,6 +131,7 @@ func TestAnUpgradeThatFailsLeavesAnOrdinaryConnection(t *testing.T) {
 }
 
 func TestAClientThatLeavesDuringAnUpgradeFreesTheBackend(t *testing.T) {
+	uvtest.SkipOnWine(t, "Wine turns package net's reset into an orderly close")
 	arrived, left := make(chan struct{}), make(chan struct{})
 	proxy, _, _ := start(t, func(_ http.ResponseWriter, r *http.Request) {
 		close(arrived)

@@ -100,7 +100,7 @@ func TestPollOutlastsItsFile(t *testing.T) {
 		assert.Equal(t, renamed, w.next(rt), "appeared")
 		require.NoError(t, os.Truncate(at("dir/file"), 1))
 		assert.Equal(t, uv.FSChange{Name: "file", Changed: true}, w.next(rt))
-		value(nodefs.RemoveAll(rt, at("dir")))
+		require.NoError(t, os.Remove(at("dir/file"))) // Windows would keep the folder while a poll has the file open
 		for !w.next(rt).Renamed {
 			assert.NoFileExists(t, at("dir/file"))
 		}
