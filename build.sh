@@ -40,7 +40,7 @@ Options:
   --race             use the race detector (run, test)
   --asan             use AddressSanitizer, in libuv too (run, test)
   --full             add the long tests, npm packages, Chromium, the build's own tests,
-                     linux/arm64 and the compiles for macOS and the BSDs (test)
+                     Wine, linux/arm64 and the compiles for macOS and the BSDs (test)
 
 Environment:
   LIBUV_SRC          a folder or tarball of libuv to build, in place of the distribution's

@@ -90,12 +90,16 @@ select_patterns() {
 	done
 }
 
-# test_other_systems is the part of --full that is not the suite on this machine.
+# test_other_systems is the part of --full that is not the plain suite on this machine.
 test_other_systems() {
 	local other status=0
 	say "testing the build and the ways to install"
 	need_build_test_tools
 	go -C "$root" test -tags buildtest -count=1 -timeout 30m ./internal/buildtest || status=1
+	say "testing JavaScript with the race detector"
+	UVGO_FULL='' go -C "$root/nodeish/gojaloop" test -race -short ./... || status=1
+	say "testing windows/amd64 under Wine"
+	UVGO_FULL='' for_target windows/amd64 test || status=1
 	say "testing linux/arm64 under qemu-user"
 	UVGO_FULL='' for_target linux/arm64 test || status=1
 	for other in "${zig_targets[@]}"; do

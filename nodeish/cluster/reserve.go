@@ -31,7 +31,7 @@ type reserve struct {
 // size returns how many descriptors to keep. It allows for a restart, during which each
 // worker has a successor.
 func (r *reserve) size() int {
-	const base, perProcess, perLoop, most = 16, 2, 6, 256
+	const base, perProcess, perLoop, most = 16, 2, 10, 256
 	each := perProcess
 	if r.primary.job.InProcess {
 		each = perLoop

@@ -264,6 +264,7 @@ func TestALongWriteEndsWithItsDeadlineOrItsClient(t *testing.T) {
 		dial(t, addr).send(get("/deadline"))
 		assert.ErrorIs(t, <-errs, os.ErrDeadlineExceeded)
 
+		uvtest.SkipOnWine(t, "under Wine a blocked write of package net does not notice that its peer has closed")
 		w := dial(t, addr).send(get("/"))
 		w.head()
 		must(w.Close())
