@@ -34,6 +34,7 @@ func listen[S Stream](s *stream, backlog int, accept func() (S, error), f func(S
 	if err != nil {
 		return s.fail("listen", err)
 	}
+	growDescriptorTable()
 	s.phase, s.scope = streamListening, s.loop.core.Capture()
 	listener.SetRef(s.c.HasRef())
 	var failures failureFilter
@@ -85,6 +86,7 @@ func (s *stream) connectionCame(cause error) {
 // acceptInto moves the connection that waits at source into the new stream client, and
 // closes client if that fails.
 func (s *stream) acceptInto(client *stream, source cbridge.Listener) error {
+	growDescriptorTable() // a process that is sent its connections never listens
 	client.scope = s.scope
 	if err := errorOf(source.Accept(client.c)); err != nil {
 		client.Close(nil)

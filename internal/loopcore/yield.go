@@ -17,7 +17,6 @@ const (
 var processStart = time.Now()
 
 // A yielder calls runtime.Gosched once each yieldInterval while events keep coming.
-// A yielder calls runtime.Gosched once each yieldInterval while events keep coming.
 type yielder struct {
 	events uint
 	last   time.Duration
