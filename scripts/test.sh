@@ -1,5 +1,8 @@
 # The test command.
 
+# go test gives a package ten minutes, which the long and the emulated tests exceed on a busy machine.
+long_timeout=-timeout=60m
+
 run_tests() {
 	local module status=0 patterns
 	split_test_args "$@"
@@ -14,6 +17,7 @@ run_tests() {
 	prepare_to_run
 	if [[ $full ]]; then
 		export UVGO_FULL=1
+		go_flags+=("$long_timeout")
 		if [[ $target == "$host" ]]; then
 			need_peers
 			need chromium:chromium
@@ -95,13 +99,13 @@ test_other_systems() {
 	local other status=0
 	say "testing the build and the ways to install"
 	need_build_test_tools
-	go -C "$root" test -tags buildtest -count=1 -timeout 30m ./internal/buildtest || status=1
+	go -C "$root" test -tags buildtest -count=1 "$long_timeout" ./internal/buildtest || status=1
 	say "testing JavaScript with the race detector"
-	UVGO_FULL='' go -C "$root/nodeish/gojaloop" test -race -short ./... || status=1
+	UVGO_FULL='' go -C "$root/nodeish/gojaloop" test -race -short "$long_timeout" ./... || status=1
 	say "testing windows/amd64 under Wine"
-	UVGO_FULL='' for_target windows/amd64 test || status=1
+	UVGO_FULL='' for_target windows/amd64 test "$long_timeout" || status=1
 	say "testing linux/arm64 under qemu-user"
-	UVGO_FULL='' for_target linux/arm64 test || status=1
+	UVGO_FULL='' for_target linux/arm64 test "$long_timeout" || status=1
 	for other in "${zig_targets[@]}"; do
 		say "compiling for $other"
 		for_target "$other" compile || status=1
