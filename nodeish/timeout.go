@@ -11,7 +11,8 @@ import (
 // promise that ignores contexts is still waited for.
 //
 // The context also ends when f returns. Start whatever should outlive f under
-// [context.WithoutCancel].
+// [context.WithoutCancel]. A context that is derived with [context.WithCancel] reports the
+// expiry as [context.Canceled], and only its [context.Cause] is DeadlineExceeded.
 func Timeout[T any](rt *Runtime, d time.Duration, f func() (T, error)) *Promise[T] {
 	if !rt.accepts("Timeout", f == nil) {
 		return Rejected[T](rt, ErrClosed)

@@ -5,6 +5,10 @@ import (
 	"time"
 )
 
+// MaxDelay is the longest delay or period of a timer: 24.8 days, as in Node. A longer one
+// becomes 1 ms, so limit a duration that comes from elsewhere with min(d, MaxDelay).
+const MaxDelay = math.MaxInt32 * time.Millisecond
+
 // A Timer is a timeout or an interval. Its methods do nothing on a nil or zero Timer.
 type Timer struct {
 	entry      *timerEntry
@@ -13,8 +17,8 @@ type Timer struct {
 }
 
 // SetTimeout runs f once, when delay has passed (setTimeout). As in Node, the fraction
-// of a millisecond is dropped, and a delay below 1 ms or above 2³¹−1 ms (24.8 days)
-// becomes 1 ms. The clock counts whole milliseconds too, so f can run up to 1 ms early.
+// of a millisecond is dropped, and a delay below 1 ms or above [MaxDelay] becomes 1 ms.
+// The clock counts whole milliseconds too, so f can run up to 1 ms early.
 // Timers of equal delay run in the order set.
 func (rt *Runtime) SetTimeout(delay time.Duration, f func()) *Timer {
 	t := rt.setTimer("SetTimeout", delay, false, f)
@@ -51,7 +55,7 @@ func (rt *Runtime) Sleep(d time.Duration) *Promise[Void] {
 }
 
 func nodeDelay(d time.Duration) millis {
-	if d > math.MaxInt32*time.Millisecond {
+	if d > MaxDelay {
 		return 1
 	}
 	return unlimitedDelay(d)

@@ -1,6 +1,6 @@
 // Proxy is a load-balancing reverse proxy. It streams bodies both ways, drops
 // hop-by-hop fields, takes its backends in turn and skips those that are dead.
-// It forwards interim responses, and upgrades such as WebSocket.
+// It forwards upgrades such as WebSocket, and the interim responses to other requests.
 // SIGINT and SIGTERM stop it gracefully. With workers, SIGHUP replaces them one by one.
 //
 //	proxy [-addr HOST:PORT] [-workers N] [-send-timeout DURATION] -backend HOST:PORT [-backend HOST:PORT]...

@@ -3,12 +3,12 @@ package child
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"syscall"
 	"time"
 
+	"github.com/uvgo-dev/uvgo/nodeish"
 	"github.com/uvgo-dev/uvgo/uv"
 )
 
@@ -61,8 +61,7 @@ func (o *Options) killSignal() os.Signal {
 }
 
 func (o *Options) gracePeriod() time.Duration {
-	const longest = math.MaxInt32 * time.Millisecond // the longest delay of a timer
-	return min(cmp.Or(o.GracePeriod, DefaultGracePeriod), longest)
+	return min(cmp.Or(o.GracePeriod, DefaultGracePeriod), nodeish.MaxDelay)
 }
 
 func (o *Options) native(args []string) (uv.ProcessOptions, error) {

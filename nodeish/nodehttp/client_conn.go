@@ -157,7 +157,7 @@ func keepTime(res *ClientResponse, limit time.Duration) time.Duration {
 			}
 		}
 	}
-	return min(limit, longestDelay)
+	return min(limit, nodeish.MaxDelay)
 }
 
 // fail closes the connection, and gives err to whatever is incomplete.

@@ -167,7 +167,7 @@ func (p *pool) release(c *clientConn, keep time.Duration) {
 	} else {
 		c.idleTimer.Clear()
 		c.keep = keep
-		c.socket.Scope().Run(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, longestDelay), c.keptTooLong).Unref() })
+		c.socket.Scope().Run(func() { c.idleTimer = p.client.rt.SetTimeout(min(keep, nodeish.MaxDelay), c.keptTooLong).Unref() })
 	}
 	p.idle.add(c)
 	p.serve()

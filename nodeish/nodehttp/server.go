@@ -106,7 +106,7 @@ func NewServer(rt *nodeish.Runtime, options ServerOptions, handler Handler) *Ser
 	s := &Server{rt: rt, options: options, handler: handler, made: rt.Now()}
 	if seconds := int64(options.KeepAliveTimeout / time.Second); seconds > 0 {
 		s.keepAliveLine = fmt.Sprintf("Keep-Alive: timeout=%d\r\n", seconds)
-		s.options.KeepAliveTimeout = min(options.KeepAliveTimeout, longestDelay) + keepAliveMargin
+		s.options.KeepAliveTimeout = min(options.KeepAliveTimeout, nodeish.MaxDelay) + keepAliveMargin
 	}
 	netOptions := options.Net
 	netOptions.AllowHalfOpen, netOptions.NoDelay = true, true

@@ -3,6 +3,8 @@ package nodehttp
 import (
 	"fmt"
 	"os"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
 // Clients that have stopped reading are found by looking at every connection now and then. A
@@ -19,7 +21,7 @@ type stall struct {
 
 func (s *Server) watchSends() {
 	if s.options.SendTimeout > 0 && s.sendWatch == nil {
-		interval := min(s.options.SendTimeout/looksPerSendTimeout, longestDelay)
+		interval := min(s.options.SendTimeout/looksPerSendTimeout, nodeish.MaxDelay)
 		s.rt.RootScope().Run(func() { s.sendWatch = s.rt.SetInterval(interval, s.dropStalled).Unref() })
 	}
 }

@@ -2,7 +2,6 @@ package nodehttp
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"time"
 
@@ -10,8 +9,6 @@ import (
 )
 
 const (
-	// longestDelay is the most that a timer accepts.
-	longestDelay = math.MaxInt32 * time.Millisecond
 	// keepAliveMargin separates the announced timeout from each side's own, so that a client
 	// does not send a request just as the server closes the connection.
 	keepAliveMargin = time.Second
@@ -67,7 +64,7 @@ func (c *serverConn) setTimer() {
 		c.timer.Clear()
 		c.timer, c.timing, c.resting = nodeish.Timer{}, awaited, awaited == waitNextRequest
 		if delay := c.delay(); delay > 0 {
-			c.socket.Scope().Run(func() { c.timer = *c.server.rt.SetTimeout(min(delay, longestDelay), c.expired).Unref() })
+			c.socket.Scope().Run(func() { c.timer = *c.server.rt.SetTimeout(min(delay, nodeish.MaxDelay), c.expired).Unref() })
 		}
 	}
 	c.retimes = false

@@ -101,7 +101,7 @@ type dialer struct {
 func newDialer(rt *nodeish.Runtime, subject string, options ConnectOptions) *dialer {
 	d := &dialer{rt: rt, ctx: rt.Context(), op: nodeish.NewOperation[*Socket](rt), options: options}
 	if options.ConnectTimeout > 0 && d.op.Pending() {
-		d.deadline = rt.SetTimeout(timerDelay(options.ConnectTimeout), func() {
+		d.deadline = rt.SetTimeout(min(options.ConnectTimeout, nodeish.MaxDelay), func() {
 			d.fail(&uv.OpError{Op: "connect", Subject: subject, Err: os.ErrDeadlineExceeded})
 		})
 	}

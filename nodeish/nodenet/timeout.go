@@ -1,7 +1,6 @@
 package nodenet
 
 import (
-	"math"
 	"os"
 	"time"
 
@@ -24,9 +23,6 @@ func (s *Socket) stopIdleTimer() {
 	}
 }
 
-// timerDelay keeps d below the limit past which a timer fires at once.
-func timerDelay(d time.Duration) time.Duration { return min(d, math.MaxInt32*time.Millisecond) }
-
 // SetTimeout sets the idle timeout, or with zero removes it. When nothing has been read or
 // written for d, pending Read and Flush promises reject with [os.ErrDeadlineExceeded] and
 // the OnTimeout listeners run. As in Node the socket stays open, and new activity starts the
@@ -42,7 +38,7 @@ func (s *Socket) SetTimeout(d time.Duration) {
 	default:
 		s.stopIdleTimer()
 		s.idle = &idleTimer{delay: d, queued: s.handle.WriteQueueSize()}
-		s.Scope().Run(func() { s.idle.timer = s.Runtime().SetTimeout(timerDelay(d), s.timedOut).Unref() })
+		s.Scope().Run(func() { s.idle.timer = s.Runtime().SetTimeout(min(d, nodeish.MaxDelay), s.timedOut).Unref() })
 	}
 }
 

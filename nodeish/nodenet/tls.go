@@ -81,7 +81,7 @@ func newTLSLayer(rt *nodeish.Runtime, handle uv.Stream, options TLSOptions, done
 	if timeout <= 0 {
 		timeout = DefaultHandshakeTimeout
 	}
-	timer := rt.SetTimeout(timerDelay(timeout), func() { l.abort(os.ErrDeadlineExceeded) })
+	timer := rt.SetTimeout(min(timeout, nodeish.MaxDelay), func() { l.abort(os.ErrDeadlineExceeded) })
 	l.handshake = &handshake{rt: rt, timer: timer, peer: "peer", done: done}
 	if addr, ok := l.RemoteAddr().(*net.TCPAddr); ok && addr.IP != nil {
 		l.handshake.peer = addr.String()

@@ -140,8 +140,11 @@ func ReadAll(r Readable, limit int) *nodeish.Promise[[]byte] {
 				err = fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
 				destroyQuietly(r, err)
 				return nil, err
+			case all == nil: // a short body is one chunk, which needs no copy
+				all = chunk
+			default:
+				all = append(all, chunk...)
 			}
-			all = append(all, chunk...)
 		}
 	})
 }

@@ -2,9 +2,10 @@ package websocket
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
+
+	"github.com/uvgo-dev/uvgo/nodeish"
 )
 
 // The defaults of [Options].
@@ -14,9 +15,6 @@ const (
 	DefaultIdleTimeout    = 60 * time.Second
 	DefaultCloseTimeout   = 5 * time.Second
 )
-
-// longestDelay is the limit past which a timer fires at once.
-const longestDelay = math.MaxInt32 * time.Millisecond
 
 // Options say how the connections of a server or a client behave.
 type Options struct {
@@ -48,7 +46,7 @@ func (o Options) withDefaults() Options {
 	o.MaxMessageSize = cmp.Or(max(o.MaxMessageSize, 0), DefaultMaxMessageSize)
 	o.MaxUnsent = cmp.Or(max(o.MaxUnsent, 0), DefaultMaxUnsent)
 	o.FragmentSize = max(o.FragmentSize, 0)
-	o.IdleTimeout = min(cmp.Or(o.IdleTimeout, DefaultIdleTimeout), longestDelay)
-	o.CloseTimeout = min(cmp.Or(max(o.CloseTimeout, 0), DefaultCloseTimeout), longestDelay)
+	o.IdleTimeout = min(cmp.Or(o.IdleTimeout, DefaultIdleTimeout), nodeish.MaxDelay)
+	o.CloseTimeout = min(cmp.Or(max(o.CloseTimeout, 0), DefaultCloseTimeout), nodeish.MaxDelay)
 	return o
 }

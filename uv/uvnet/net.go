@@ -2,8 +2,8 @@
 // and dialer whose TCP sockets live on a libuv loop. crypto/tls and net/http run
 // on them unchanged. Any goroutine may call anything here.
 //
-// Every write, and every read that has to wait, passes between two threads, so
-// package net is faster. Use uvnet when the sockets must be libuv's.
+// Every write, and every read that has to wait, passes between two threads, so it
+// is no faster than package net. Use uvnet when the sockets must be libuv's.
 package uvnet
 
 import (
