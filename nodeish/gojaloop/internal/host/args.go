@@ -96,11 +96,23 @@ func (a Args) refuse(i int, expected string) {
 	a.host.Throw(&Error{"TypeError", "ERR_INVALID_ARG_TYPE", fmt.Sprintf("Argument %d must be %s", i, expected)})
 }
 
-// opaque has no exported member, so goja shows a script nothing of what it holds.
-type opaque[T any] struct{ value T }
+// opaque shows a script nothing of what it holds. It is a dynamic object, since that takes
+// a quarter of the memory of one that goja reflects on.
+type opaque[T any] struct {
+	noProperties
+	value T
+}
+
+type noProperties struct{}
+
+func (noProperties) Get(string) goja.Value       { return nil }
+func (noProperties) Set(string, goja.Value) bool { return false }
+func (noProperties) Has(string) bool             { return false }
+func (noProperties) Delete(string) bool          { return true }
+func (noProperties) Keys() []string              { return nil }
 
 // Wrap returns a value that stands for a Go object, and that only [Unwrap] can open.
-func Wrap[T any](h *Host, value T) goja.Value { return h.VM.ToValue(&opaque[T]{value}) }
+func Wrap[T any](h *Host, value T) goja.Value { return h.VM.NewDynamicObject(&opaque[T]{value: value}) }
 
 // Unwrap returns the Go object for which argument i stands.
 func Unwrap[T any](a Args, i int) T {

@@ -3,7 +3,7 @@
 // and takes the response's bytes back to Go.
 const { notImplemented } = require('../errors/index.js');
 const { connectionReset } = require('../http/errors.js');
-const { IncomingMessage, endMessage, takeHead } = require('../http/incoming.js');
+const { IncomingMessage, endMessage, makeMessage } = require('../http/incoming.js');
 const { ServerResponse, closeResponse } = require('../http/response.js');
 
 /** @typedef {import('../http/types.js').Socket} Socket */
@@ -12,7 +12,7 @@ const { ServerResponse, closeResponse } = require('../http/response.js');
 
 /**
  * @typedef {object} Exchange
- * @property {() => import('../http/binding').Head} head
+ * @property {() => { method: string, url: string, versionMinor: 0 | 1, upgrade: false, rawHeaders: string[] }} head
  * @property {() => string[]} trailers
  * @property {(remote: boolean) => [address: string, family: string, port: number] | undefined} address
  * @property {() => boolean} isEncrypted
@@ -20,8 +20,10 @@ const { ServerResponse, closeResponse } = require('../http/response.js');
 
 /** @type {(handler: (req: Request, res: Response) => unknown, socket: Socket, go: Exchange) => void} */
 function serve(handler, socket, go) {
-  const req = new IncomingMessage(dress(socket, go));
-  takeHead(req, go.head(), 0);
+  const head = go.head();
+  const req = makeMessage(IncomingMessage, dress(socket, go), head, head.rawHeaders, { maxHeadersCount: 0 });
+  req.method = head.method;
+  req.url = head.url;
   const res = new ServerResponse(req);
   // nodehttp adds the date, and frames the body as the client needs.
   Object.assign(res, { sendDate: false, useChunkedEncodingByDefault: true, shouldKeepAlive: true });

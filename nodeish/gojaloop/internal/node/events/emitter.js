@@ -121,6 +121,16 @@ EventEmitter.prototype.emit = function emit(name, ...args) {
   return true;
 };
 
+const { emit: plainEmit } = EventEmitter.prototype;
+
+/**
+ * Whether a script could tell that an event is emitted, by a listener or by an emit of its own. It is worth asking
+ * before an event that is frequent and seldom heard, since each call of emit makes an array.
+ * @param {EventEmitter} emitter
+ * @param {EventName} name other than 'error'
+ */
+const isHeard = (emitter, name) => emitter.emit !== plainEmit || emitter._events?.[name] !== undefined;
+
 /**
  * @param {EventName} name
  * @param {Function} listener
@@ -238,4 +248,4 @@ EventEmitter.prototype.setMaxListeners = function setMaxListeners(most) {
   return this;
 };
 
-module.exports = { EventEmitter, captures, defaults, errorMonitor };
+module.exports = { EventEmitter, captures, defaults, errorMonitor, isHeard };

@@ -2,11 +2,13 @@
 const binding = require('./binding');
 const { Buffer } = require('../buffer/buffer.js');
 const { channel } = require('../diagnostics_channel/index.js');
+const { consuming, partOf } = require('../net/direct.js');
 const process = require('../process/index.js');
+const { none } = require('../stream/state.js');
 const { nextTick } = require('../stream/support.js');
 const timers = require('../timers/binding');
 const { connectionReset, httpError } = require('./errors.js');
-const { endMessage, hasReader, isUntouched, retire, takeHead } = require('./incoming.js');
+const { endMessage, hasReader, isUntouched, makeMessage, retire } = require('./incoming.js');
 const { Parser } = require('./parser.js');
 const { attach, closeResponse } = require('./response.js');
 const { METHODS, STATUS_CODES } = require('./status.js');
@@ -14,8 +16,7 @@ const { METHODS, STATUS_CODES } = require('./status.js');
 /** @typedef {import('./types.js').IncomingMessage} Request */
 /** @typedef {import('./types.js').ServerResponse} Response */
 /** @typedef {import('./types.js').Socket} Socket */
-/** @typedef {import('./binding').Head} Head */
-/** @typedef {{ request: Request, response: Response }} Exchange */
+/** @typedef {import('./binding').Traits} Traits */
 
 /** No more requests are read while this many wait for the end of their responses. */
 const mostPipelined = 128;
@@ -33,6 +34,14 @@ const statusOfError = { HPE_HEADER_OVERFLOW: 431, HPE_CHUNK_EXTENSIONS_OVERFLOW:
 
 const now = () => process.uptime() * 1000;
 
+/** @type {(this: ServedSocket, data: Uint8Array | string) => void} */
+function onSocketData(data) {
+  const chunk = typeof data === 'string' ? Buffer.from(data, this.readableEncoding ?? undefined) : data;
+  this._served.onData(chunk, chunk.length);
+}
+
+const consume = consuming(onSocketData);
+
 /** @type {[string, (this: ServedSocket, argument: never) => void][]} */
 const listeners = [
   ['error', function (error) { this._served.onError(error); }],
@@ -40,37 +49,54 @@ const listeners = [
   ['close', function () { this._served.onClose(); }],
   ['drain', function () { this._served.onDrain(); }],
   ['timeout', function () { this._served.onTimeout(); }],
-  ['data', function (chunk) { this._served.onData(chunk); }],
+  ['data', onSocketData],
 ];
 
 /** @param {Connection} connection */
 function onIdle(connection) {
-  if (connection.exchanges.length === 0 && connection.parser.idle) connection.onTimeout();
+  if (connection.response === null && connection.parser.idle) connection.onTimeout();
 }
 
 function refuseEncoding() { throw httpError('ERR_HTTP_SOCKET_ENCODING'); }
 
-/** @param {Exchange} exchange */
-function closeExchange({ request, response }) {
+/** @type {(request: Request, response: import('./types.js').OutgoingMessage) => void} */
+function closeExchange(request, response) {
   if (request.complete && isUntouched(request)) retire(request);
   else if (!hasReader(request)) request._dump();
   closeResponse(response);
 }
 
-/** @type {(response: Response, status: number, headers?: string[]) => void} */
-function answer(response, status, headers) {
-  response.writeHead(status, headers);
+/** @type {(response: Response, status: number, traitsers?: string[]) => void} */
+function answer(response, status, traitsers) {
+  response.writeHead(status, traitsers);
   response.end();
 }
 
-/** These values are on the prototype, so that a connection pays only for those that change. */
+/**
+ * Returns the same object for as long as it is right, since a new one costs half a kilobyte.
+ * @param {import('./types.js').Server} server
+ * @param {Socket} socket
+ */
+function responseOptions({ _settings: settings, rejectNonStandardBodyWrites }, { writableHighWaterMark: highWaterMark }) {
+  const last = settings.responseOptions;
+  if (last.highWaterMark === highWaterMark && last.rejectNonStandardBodyWrites === rejectNonStandardBodyWrites) return last;
+  return settings.responseOptions = { highWaterMark, rejectNonStandardBodyWrites };
+}
+
+/**
+ * These values are on the prototype, so that a connection pays only for those that change. An ordinary one ends up with
+ * eight properties of its own, and a ninth would double its size.
+ */
 const initial = {
   /** The request that is being read. */
   request: /** @type {Request | null} */ (null),
   /** The request that takes the socket with it, once the parser has returned. */
   upgrading: /** @type {Request | null} */ (null),
-  requestCount: 0,
-  /** The output of the responses that wait for their turn. */
+  /** The response whose turn it is, until it has finished. */
+  response: /** @type {Response | null} */ (null),
+  /** The responses that wait for their turn, the oldest first. */
+  waiting: /** @type {Response[]} */ (none),
+  /** The output of those. */
   waitingBytes: 0,
   /** Whether this connection has paused the socket. */
   paused: false,
@@ -96,25 +122,23 @@ class Connection extends /** @type {new () => typeof initial} */ (/** @type {unk
     this.socket = socket;
     /** @type {Parser} */
     this.parser = new Parser(this, server.maxHeaderSize);
-    /**
-     * Those whose responses have not finished, the oldest first.
-     * @type {Exchange[]}
-     */
-    this.exchanges = [];
     /** When the wait for the present request began, or 0 if none is awaited. */
     this.since = now();
 
     Object.assign(socket, { _served: this, server, parser: this.parser, setEncoding: refuseEncoding });
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const [name, listener] of listeners) socket.on(name, listener);
+    consume(socket, this);
   }
 
   /** Whether a further request would only add to what the client is not taking. */
   isCongested() {
-    const { socket, exchanges } = this;
-    if (exchanges.length === 0) return false;
-    return exchanges.length >= mostPipelined || this.waitingBytes + socket.writableLength > socket.writableHighWaterMark;
+    if (this.response === null) return false;
+    const { socket } = this;
+    return this.waiting.length + 1 >= mostPipelined || this.waitingBytes + socket.writableLength > socket.writableHighWaterMark;
   }
+
+  unfinished() { return this.response === null ? [] : [this.response, ...this.waiting]; }
 
   /** @param {Uint8Array} [unread] */
   pause(unread) {
@@ -129,87 +153,98 @@ class Connection extends /** @type {new () => typeof initial} */ (/** @type {unk
     this.socket.resume();
   }
 
-  /** @param {Uint8Array | string} data */
-  onData(data) {
+  /**
+   * @param {Uint8Array} input which may be borrowed, so that only what partOf returns can be kept
+   * @param {number} length how much of it counts
+   */
+  onData(input, length) {
     const { parser } = this;
-    const chunk = typeof data === 'string' ? Buffer.from(data, this.socket.readableEncoding ?? undefined) : data;
     if (this.closed || (this.closing && this.request === null)) return;
     if (parser.running) { // a stream in memory has answered a write at once
-      this.pause(chunk);
+      this.pause(partOf(input, 0, length));
       nextTick(() => this.resume());
       return;
     }
     if (this.since === 0 && this.request === null && this.isCongested()) {
-      this.pause(chunk);
+      this.pause(partOf(input, 0, length));
       return;
     }
-    const before = this.requestCount;
+    const before = parser.messageCount;
     const wasReading = this.request !== null;
-    const used = parser.execute(chunk);
+    const used = parser.execute(input, length);
     if (typeof used !== 'number') {
       this.onError(used);
     } else if (this.upgrading !== null) {
-      this.handOver(this.upgrading, chunk.subarray(used));
-    } else if (used < chunk.length) {
-      if (!this.closing && !this.closed) this.pause(chunk.subarray(used));
+      this.handOver(this.upgrading, partOf(input, used, length));
+    } else if (used < length) {
+      if (!this.closing && !this.closed) this.pause(partOf(input, used, length));
     } else if (this.since === 0) {
       // Blank lines are no part of a request, but must not hold a connection open for ever.
-      const isBlank = !wasReading && before === this.requestCount && this.exchanges.length === 0;
+      const isBlank = !wasReading && before === parser.messageCount && this.response === null;
       if (isBlank || !parser.idle) this.since = now();
     }
   }
 
-  /** @param {Head} head */
-  onHead(head) {
+  /**
+   * @param {Traits} traits
+   * @param {string} method
+   * @param {string} url
+   * @param {string[]} rawHeaders
+   */
+  onHead(traits, method, url, rawHeaders) {
     const { server, socket, parser } = this;
-    if (!methods.has(head.method ?? '')) return parser.refuse('HPE_INVALID_METHOD', 'the method is unknown');
-    if (head.flaw === 'invalidHost') return parser.refuse('HPE_INVALID_HEADER_TOKEN', 'Host is invalid or repeated');
-    if (head.flaw === 'otherCoding') return parser.refuse('HPE_INVALID_TRANSFER_ENCODING', 'Transfer-Encoding is not plain chunked');
+    if (!methods.has(method)) return parser.refuse('HPE_INVALID_METHOD', 'the method is unknown');
+    if (traits.flaw === 'invalidHost') return parser.refuse('HPE_INVALID_HEADER_TOKEN', 'Host is invalid or repeated');
+    if (traits.flaw === 'otherCoding') return parser.refuse('HPE_INVALID_TRANSFER_ENCODING', 'Transfer-Encoding is not plain chunked');
     if (this.lingering) {
       this.lingering = false;
       socket.setTimeout?.(server.timeout || 0);
     }
     const settings = server._settings;
-    const request = this.request = new settings.IncomingMessage(socket);
-    takeHead(request, head, server.maxHeadersCount, server.joinDuplicateHeaders);
-    this.requestCount++;
-    if (head.upgrade && (request.upgrade = head.method === 'CONNECT' || Boolean(server.shouldUpgradeCallback(request)))) {
+    const request = this.request = makeMessage(settings.IncomingMessage, socket, traits, rawHeaders, server);
+    request.method = method;
+    request.url = url;
+    parser.messageCount++;
+    if (traits.upgrade && (request.upgrade = method === 'CONNECT' || Boolean(server.shouldUpgradeCallback(request)))) {
       this.upgrading = request;
       return parser.stop();
     }
 
-    const response = new settings.ServerResponse(request, { highWaterMark: socket.writableHighWaterMark, rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites });
+    const response = new settings.ServerResponse(request, responseOptions(server, socket));
+    response._request = request;
     response._owner = this;
     response._keepAliveTimeout = server.keepAliveTimeout;
-    if (!head.keepAlive || head.versionMinor === 0) response.shouldKeepAlive = head.keepAlive;
-    if (!head.keepAlive) this.closing = true;
+    if (!traits.keepAlive || traits.versionMinor === 0) response.shouldKeepAlive = traits.keepAlive;
+    if (!traits.keepAlive) this.closing = true;
     if (settings.uniqueHeaders) response._uniqueHeaders = settings.uniqueHeaders;
     if (requestStart.hasSubscribers) requestStart.publish({ request, response, socket, server });
-    if (settings.optimizeEmptyRequests && !head.hasBody && request.headers['content-length'] === undefined) retire(request);
-    if (this.exchanges.push({ request, response }) === 1) attach(response, socket);
-    return this.dispatch(request, response, head);
+    if (settings.optimizeEmptyRequests && !traits.hasBody && request.headers['content-length'] === undefined) retire(request);
+    if (this.response === null) attach(this.response = response, socket);
+    else if (this.waiting === none) this.waiting = [response];
+    else this.waiting.push(response);
+    return this.dispatch(request, response, traits);
   }
 
   /**
    * @param {Request} request
    * @param {Response} response
-   * @param {Head} head
+   * @param {Traits} traits
    */
-  dispatch(request, response, head) {
+  dispatch(request, response, traits) {
     const { server } = this;
     const most = server.maxRequestsPerSocket;
-    const isLimited = most !== null && most > 0 && head.versionMinor === 1;
+    const isLimited = most !== null && most > 0 && traits.versionMinor === 1;
     if (isLimited) {
       response._maxRequestsPerSocket = most;
-      response.maxRequestsOnConnectionReached = this.requestCount >= most;
+      response.maxRequestsOnConnectionReached = this.parser.messageCount >= most;
     }
-    if (head.flaw === 'noHost' && server.requireHostHeader) {
+    if (traits.flaw === 'noHost' && server.requireHostHeader) {
       this.closing = true;
       answer(response, 400, ['Connection', 'close']);
-    } else if (isLimited && this.requestCount > most) {
+    } else if (isLimited && this.parser.messageCount > most) {
       server.emit('dropRequest', request, this.socket);
       answer(response, 503);
-    } else if (!head.expects) {
+    } else if (!traits.expects) {
       server.emit('request', request, response);
     } else if (binding.hasToken(String(request.headers.expect), '100-continue')) {
       response._expect_continue = true;
@@ -233,29 +268,31 @@ class Connection extends /** @type {new () => typeof initial} */ (/** @type {unk
     this.request = null;
     this.since = 0;
     if (request !== null) endMessage(request, rawTrailers);
-    if (this.closing || this.closed || this.isCongested()) this.parser.stop();
-    if (this.exchanges.length === 0 && this.upgrading === null) this.linger();
+    if (this.response === null && this.upgrading === null) this.linger();
     this.resume();
+  }
+
+  beforeNext() {
+    if (this.closing || this.closed || this.isCongested()) this.parser.stop();
   }
 
   /** @param {import('./types.js').OutgoingMessage} response */
   onFinish(response) {
-    const { socket, exchanges } = this;
-    const exchange = exchanges[0];
-    if (exchange?.response !== response) return;
-    const { request } = exchange;
+    const { socket, response: current } = this;
+    if (current !== response) return;
+    const request = current._request;
     if (responseFinish.hasSubscribers) responseFinish.publish({ request, response, socket, server: this.server });
-    exchanges.shift();
+    const next = this.response = this.waiting.length > 0 ? this.waiting.shift() ?? null : null;
     if (!hasReader(request) && !isUntouched(request)) request._dump();
     response.socket = null;
     if (socket._httpMessage === response) socket._httpMessage = null;
-    nextTick(closeExchange, exchange);
-    if (response._last || (this.closing && exchanges.length === 0)) {
+    nextTick(closeExchange, request, response);
+    if (response._last || (this.closing && next === null)) {
       this.closing = true;
       if (socket.destroySoon) socket.destroySoon();
       else socket.end();
-    } else if (exchanges.length > 0) {
-      attach(exchanges[0].response, socket);
+    } else if (next !== null) {
+      attach(next, socket);
     } else if (this.request === null) {
       this.linger();
     }
@@ -294,7 +331,7 @@ class Connection extends /** @type {new () => typeof initial} */ (/** @type {unk
   onInputEnd() {
     const error = this.parser.finish();
     if (error) this.onError(error);
-    else if (this.server.httpAllowHalfOpen && this.exchanges.length > 0) this.closing = true;
+    else if (this.server.httpAllowHalfOpen && this.response !== null) this.closing = true;
     else if (this.socket.writable) this.socket.end();
   }
 
@@ -312,10 +349,12 @@ class Connection extends /** @type {new () => typeof initial} */ (/** @type {unk
   }
 
   onClose() {
-    const exchanges = this.exchanges.splice(0);
+    const responses = this.unfinished();
+    this.response = null;
+    this.waiting = none;
     this.release();
-    for (const { request } of exchanges) request.destroy(connectionReset('aborted'));
-    for (const { response } of exchanges) closeResponse(response);
+    for (const response of responses) response._request.destroy(connectionReset('aborted'));
+    for (const response of responses) closeResponse(response);
   }
 
   release() {
@@ -334,19 +373,20 @@ class Connection extends /** @type {new () => typeof initial} */ (/** @type {unk
   handOver(request, rest) {
     const { server, socket } = this;
     for (const [name, listener] of listeners) socket.removeListener(name, listener);
+    consume(socket, null);
     Reflect.deleteProperty(socket, 'setEncoding');
     this.release();
     if (!request.complete) endMessage(request);
     // Responses to earlier requests may be under way.
-    if (this.exchanges.length > 0) socket.once('close', () => this.onClose());
+    if (this.response !== null) socket.once('close', () => this.onClose());
     socket.readableFlowing = null;
     if (!server.emit(request.method === 'CONNECT' ? 'connect' : 'upgrade', request, socket, rest)) socket.destroy();
   }
 
   /** Closes the connection unless a request is being read or answered. A response that has ended still goes out. */
   closeIfIdle() {
-    if (this.request !== null || this.since !== 0 || !this.exchanges.every(({ response }) => response.finished)) return;
-    if (this.exchanges.length === 0) this.socket.destroy();
+    if (this.request !== null || this.since !== 0 || !this.unfinished().every((response) => response.finished)) return;
+    if (this.response === null) this.socket.destroy();
     else this.closing = true;
   }
 

@@ -3,7 +3,7 @@ const { AsyncResource } = require('../async_hooks/index.js');
 const { channel } = require('../diagnostics_channel/index.js');
 const { ignore, nextTick } = require('../stream/support.js');
 const { connectionReset } = require('./errors.js');
-const { IncomingMessage, endMessage, takeHead } = require('./incoming.js');
+const { IncomingMessage, endMessage, makeMessage } = require('./incoming.js');
 const { Parser } = require('./parser.js');
 
 /** @typedef {import('./client_types.js').ClientRequest} Request */
@@ -182,8 +182,13 @@ class Exchange {
     }
   }
 
-  /** @param {import('./binding').Head} head */
-  onHead(head) {
+  /**
+   * @param {import('./binding').Traits} traits
+   * @param {number} status
+   * @param {string} reason
+   * @param {string[]} rawHeaders
+   */
+  onHead(traits, status, reason, rawHeaders) {
     const { request, socket } = this;
     this.incoming = null;
     if (request.res) { // nobody asked for a second response
@@ -192,9 +197,9 @@ class Exchange {
       socket.destroy();
       return;
     }
-    const response = new IncomingMessage(socket);
-    takeHead(response, head, request.maxHeadersCount, Boolean(request.joinDuplicateHeaders));
-    const status = Number(head.statusCode);
+    const response = makeMessage(IncomingMessage, socket, traits, rawHeaders, request);
+    response.statusCode = status;
+    response.statusMessage = reason;
     const switches = status === 101;
     if (status >= 100 && status < 200 && !switches) {
       this.inform(response);
@@ -207,7 +212,7 @@ class Exchange {
     if (response.upgrade || switches) this.parser?.stop();
     if (response.upgrade) return;
 
-    if (!head.keepAlive || switches) request.shouldKeepAlive = false;
+    if (!traits.keepAlive || switches) request.shouldKeepAlive = false;
     response.req = request;
     publish('response.finish', request, { response });
     response.on('end', () => this.onResponseRead(response));

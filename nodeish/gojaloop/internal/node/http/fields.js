@@ -22,8 +22,26 @@ function textOf(name, value) {
   return text;
 }
 
+/**
+ * Returns the text of each line that a field has. head.go calls it for a value that is not plainly valid.
+ * @type {(message: import('./types.js').OutgoingMessage, name: string, value: unknown) => string[]}
+ */
+function textsOf(message, name, value) {
+  if (!Array.isArray(value)) return [textOf(name, value)];
+  const key = name.toLowerCase();
+  if ((key === 'cookie' && value.length > 1) || message._uniqueHeaders?.has(key)) return [textOf(name, value.join('; '))];
+  return value.flatMap((item) => textsOf(message, name, item));
+}
+
 /** @type {(name: string, value: unknown) => void} */
 const validateHeaderValue = (name, value) => { textOf(name, value); };
+
+/** @type {(name: string, value: unknown) => void} */
+function validateField(name, value) {
+  if (binding.isPlainField(name, value)) return;
+  validateHeaderName(name);
+  validateHeaderValue(name, value);
+}
 
 /**
  * Returns the names whose values are to share one line.
@@ -51,4 +69,20 @@ function flatten(headers) {
   return flat;
 }
 
-module.exports = { isToken, validateHeaderName, validateHeaderValue, textOf, uniqueHeadersOf, flatten };
+/**
+ * @param {import('./types.js').OutgoingMessage} message
+ * @param {import('./types.js').HeaderList} trailers
+ */
+function trailerLines(message, trailers) {
+  const flat = flatten(trailers);
+  let lines = '';
+  for (let i = 0; i < flat.length; i += 2) {
+    const [name, value] = [flat[i], flat[i + 1]];
+    validateHeaderName(name, 'Trailer name');
+    if (!binding.isValue(`${value}`)) throw httpError('ERR_INVALID_CHAR', `trailer content ["${name}"]`);
+    for (const text of textsOf(message, name, value)) lines += `${name}: ${text}\r\n`;
+  }
+  return lines;
+}
+
+module.exports = { isToken, validateField, validateHeaderName, validateHeaderValue, textOf, textsOf, uniqueHeadersOf, flatten, trailerLines };

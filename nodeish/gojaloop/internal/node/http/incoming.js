@@ -172,28 +172,31 @@ define(IncomingMessage.prototype, {
 });
 
 /**
- * @param {Instance} message
- * @param {import('./binding').Head} head
- * @param {number | null} [maxHeadersCount] 0 for no limit
- * @param {boolean} [joinDuplicateHeaders]
+ * Makes the message for a head. The caller adds what its first line says.
+ * @param {typeof IncomingMessage} Class
+ * @param {Instance['socket']} socket
+ * @param {Pick<import('./binding').Traits, 'versionMinor' | 'upgrade'>} traits
+ * @param {string[]} rawHeaders
+ * @param {{ maxHeadersCount?: number | null, joinDuplicateHeaders?: boolean }} settings a count of 0 is no limit
  */
-function takeHead(message, head, maxHeadersCount, joinDuplicateHeaders) {
-  const { rawHeaders, versionMinor } = head;
+function makeMessage(Class, socket, { versionMinor, upgrade }, rawHeaders, { maxHeadersCount, joinDuplicateHeaders }) {
+  /** @type {Instance} */
+  let message;
+  if (Class === IncomingMessage) {
+    message = Object.create(Class.prototype); // the constructor would make a list of fields in vain
+    message.socket = socket;
+  } else {
+    message = new Class(socket);
+  }
   const most = 2 * Math.trunc(maxHeadersCount ?? 1000);
   if (most > 0 && rawHeaders.length > most) rawHeaders.length = most;
   message.rawHeaders = rawHeaders;
   message.httpVersionMajor = 1;
   message.httpVersionMinor = versionMinor;
   message.httpVersion = versionMinor === 1 ? '1.1' : '1.0';
-  message.upgrade = head.upgrade;
+  message.upgrade = upgrade;
   if (joinDuplicateHeaders) message.joinDuplicateHeaders = true;
-  if (head.url === undefined) {
-    message.statusCode = head.statusCode ?? null;
-    message.statusMessage = head.statusMessage ?? null;
-  } else {
-    message.method = head.method ?? null;
-    message.url = head.url;
-  }
+  return message;
 }
 
 /**
@@ -236,4 +239,4 @@ function retire(message) {
   else message._stage = 'closed';
 }
 
-module.exports = { IncomingMessage, takeHead, endMessage, hasReader, isUntouched, retire };
+module.exports = { IncomingMessage, makeMessage, endMessage, hasReader, isUntouched, retire };

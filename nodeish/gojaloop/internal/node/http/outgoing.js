@@ -1,25 +1,25 @@
 // OutgoingMessage: what a response and a client's request share. It keeps its output until it has its turn on a socket.
 const binding = require('./binding');
 const { Buffer } = require('../buffer/buffer.js');
+const { isHeard } = require('../events/emitter.js');
+const { writeDirectly } = require('../net/direct.js');
 const { Stream } = require('../stream/base.js');
-const { getDefaultHighWaterMark } = require('../stream/state.js');
+const { getDefaultHighWaterMark, none } = require('../stream/state.js');
 const { define, derive, nextTick, streamError } = require('../stream/support.js');
 const { errors, httpError } = require('./errors.js');
-const { validateHeaderName, validateHeaderValue } = require('./fields.js');
-const { storeHeader, trailerLines } = require('./head.js');
+const { flatten, trailerLines, validateField } = require('./fields.js');
 
 /** @typedef {import('./types.js').OutgoingMessage} Instance */
 /** @typedef {import('./types.js').Socket} Socket */
 /** @typedef {import('../stream/types.js').Callback} Callback */
 
-/** A longer string is not worth copying to join it to the head or to its frame. */
+/** A longer chunk is not worth copying to join it to the head or to its frame. */
 const longestJoined = 16 * 1024;
 
 const OutgoingMessage = /** @type {typeof import('./types.js').OutgoingMessage} */ (derive(
   /** @type {(this: Instance, options?: import('./types.js').OutgoingOptions) => void} */
   function OutgoingMessage(options) {
     // An emitter needs no setting up.
-    this.outputData = [];
     if (!options) return;
     if (options.highWaterMark !== undefined) this._highWaterMark = options.highWaterMark;
     if (options.rejectNonStandardBodyWrites) this._rejectsBody = true;
@@ -120,6 +120,7 @@ define(OutgoingMessage.prototype, {
   socket: null,
   finished: false,
   destroyed: false,
+  outputData: none,
   outputSize: 0,
   writable: true,
   chunkedEncoding: false,
@@ -170,8 +171,7 @@ for (const name of Object.keys(getters)) Object.defineProperty(OutgoingMessage.p
 define(OutgoingMessage.prototype, {
   setHeader(name, value) {
     if (this._header) throw httpError('ERR_HTTP_HEADERS_SENT', 'set');
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
+    validateField(name, value);
     (this._fields ??= Object.create(null))[name.toLowerCase()] = [name, value];
     return this;
   },
@@ -191,8 +191,7 @@ define(OutgoingMessage.prototype, {
   },
   appendHeader(name, value) {
     if (this._header) throw httpError('ERR_HTTP_HEADERS_SENT', 'append');
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
+    validateField(name, value);
     const field = this._fields?.[name.toLowerCase()];
     if (!field) return this.setHeader(name, value);
     field[1] = [field[1], value].flat();
@@ -232,7 +231,11 @@ define(OutgoingMessage.prototype, {
     return Object.fromEntries(Object.values(this._fields ?? {}));
   },
   _implicitHeader() { throw streamError('ERR_METHOD_NOT_IMPLEMENTED', '_implicitHeader()'); },
-  _storeHeader: storeHeader,
+  // The head goes out with the first of the body, or at once if it has an Expect field.
+  _storeHeader(firstLine, headers) {
+    const isList = Array.isArray(headers);
+    if (binding.storeHead(this, firstLine, isList ? flatten(headers) : headers, isList)) this._send('');
+  },
 });
 
 // The body.
@@ -286,7 +289,7 @@ define(OutgoingMessage.prototype, {
     const finish = () => {
       if (this.socket?._hadError) return;
       this._owner?.onFinish(this);
-      this.emit('finish');
+      if (isHeard(this, 'finish')) this.emit('finish');
     };
     if (this._hasBody) sendPart(this, body, encoding, this.chunkedEncoding ? `0\r\n${this._trailer}\r\n` : '', finish);
     else this._send('', undefined, finish);
@@ -328,9 +331,14 @@ define(OutgoingMessage.prototype, {
   },
 
   _send(data, encoding, callback) {
-    const head = this._header;
-    if (!this._headerSent && head !== null) {
-      this._headerSent = true;
+    const head = this._headerSent ? null : this._header;
+    if (head !== null) this._headerSent = true;
+    const socket = ownSocket(this);
+    if (socket && this.outputData.length === 0 && this._writeRaw === plainWriteRaw && data.length <= longestJoined) {
+      const hasRoom = writeDirectly(socket, head ?? '', data, encoding, callback);
+      if (hasRoom !== undefined) return hasRoom;
+    }
+    if (head !== null) {
       if (data.length === 0) return this._writeRaw(head, 'latin1', callback);
       if (isJoinable(data, encoding) && isASCII(head)) return this._writeRaw(head + data, encoding, callback);
       gather(this);
@@ -345,6 +353,7 @@ define(OutgoingMessage.prototype, {
       if (this.outputData.length > 0) this._flushOutput(socket);
       return socket.write(data, encoding, callback);
     }
+    if (this.outputData === none) this.outputData = [];
     this.outputData.push({ data, encoding, callback });
     this.outputSize += data.length;
     if (this._owner) this._owner.waitingBytes += data.length;
@@ -353,7 +362,7 @@ define(OutgoingMessage.prototype, {
   _flushOutput(socket) {
     const { outputData, outputSize } = this;
     if (outputData.length === 0) return undefined;
-    this.outputData = [];
+    this.outputData = none;
     this.outputSize = 0;
     let hasRoom = true;
     socket.cork();
@@ -374,8 +383,10 @@ define(OutgoingMessage.prototype, {
     this._needDrain = false;
     this.emit('drain');
   },
-  _finish() { this.emit('prefinish'); },
+  _finish() { if (isHeard(this, 'prefinish')) this.emit('prefinish'); },
 });
+
+const plainWriteRaw = OutgoingMessage.prototype._writeRaw;
 
 Reflect.set(OutgoingMessage.prototype, Symbol.for('nodejs.rejection'), /** @type {(this: Instance, error: unknown) => void} */ (function (error) { this.destroy(error); }));
 

@@ -1,6 +1,7 @@
 // ServerResponse.
 const binding = require('./binding');
 const { channel } = require('../diagnostics_channel/index.js');
+const { isHeard } = require('../events/emitter.js');
 const { define, derive } = require('../stream/support.js');
 const { errors, httpError } = require('./errors.js');
 const { flatten, textOf, validateHeaderName } = require('./fields.js');
@@ -32,7 +33,7 @@ const ServerResponse = /** @type {typeof import('./types.js').ServerResponse} */
 function closeResponse(response) {
   if (response._closed) return;
   response.destroyed = response._closed = true;
-  response.emit('close');
+  if (isHeard(response, 'close')) response.emit('close');
 }
 
 /** @this {Socket} */
@@ -48,7 +49,7 @@ function onSocketClose() {
 function attach(response, socket) {
   socket._httpMessage = response;
   response.socket = socket;
-  response.emit('socket', socket);
+  if (isHeard(response, 'socket')) response.emit('socket', socket);
   if (response.outputData.length > 0) response._flush();
 }
 

@@ -59,6 +59,7 @@ function initServer(server, options) {
     ServerResponse: options.ServerResponse ?? ServerResponse,
     uniqueHeaders: uniqueHeadersOf(options.uniqueHeaders),
     optimizeEmptyRequests: options.optimizeEmptyRequests ?? false,
+    responseOptions: {},
     connections: new Set(),
     sweeper: null,
   };

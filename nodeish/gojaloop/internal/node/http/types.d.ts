@@ -1,6 +1,6 @@
 // The shapes of the messages. They are plain functions at run time, so that ServerResponse.call(this) works.
 import { EventEmitter } from '../events/emitter.js';
-import { Callback, Duplex, Readable, Stream } from '../stream/types.js';
+import { Callback, Duplex, Readable, Stream, Writing } from '../stream/types.js';
 
 /** A net.Socket, or any other Duplex. */
 export type Socket = Duplex & {
@@ -68,7 +68,6 @@ export class OutgoingMessage extends Stream {
   connection: Socket | null;
   outputData: Output[];
   outputSize: number;
-  writable: boolean;
   destroyed: boolean;
   finished: boolean;
   chunkedEncoding: boolean;
@@ -83,13 +82,6 @@ export class OutgoingMessage extends Stream {
   readonly errored: unknown;
   readonly closed: boolean;
   readonly headersSent: boolean;
-  readonly writableCorked: number;
-  readonly writableEnded: boolean;
-  readonly writableFinished: boolean;
-  readonly writableHighWaterMark: number;
-  readonly writableLength: number;
-  readonly writableNeedDrain: boolean;
-  readonly writableObjectMode: boolean;
 
   /** The fields that have been set, by their names in lower case. */
   _fields: Record<string, [name: string, value: HeaderValue]> | null;
@@ -129,10 +121,6 @@ export class OutgoingMessage extends Stream {
   addTrailers(headers: HeaderList): void;
   flushHeaders(): void;
   setTimeout(milliseconds: number, callback?: () => void): this;
-  cork(): void;
-  uncork(): void;
-  write(chunk: unknown, encoding?: string | Callback | null, callback?: Callback): boolean;
-  end(chunk?: unknown, encoding?: string | Callback | null, callback?: Callback): this;
   destroy(error?: unknown): this;
 
   _implicitHeader(): void;
@@ -145,12 +133,15 @@ export class OutgoingMessage extends Stream {
   _drained(): void;
   _finish(): void;
 }
+export interface OutgoingMessage extends Writing {}
 
 export class ServerResponse extends OutgoingMessage {
   constructor(request: IncomingMessage, options?: OutgoingOptions);
   req: IncomingMessage;
   statusCode: number;
   statusMessage: string | undefined;
+  /** The request of a server's response, whatever a script does to req. */
+  _request: IncomingMessage;
   _sent100: boolean;
   _expect_continue: boolean;
   assignSocket(socket: Socket): void;
@@ -205,6 +196,7 @@ export class Server extends EventEmitter {
     ServerResponse: typeof ServerResponse;
     uniqueHeaders: Set<string> | null;
     optimizeEmptyRequests: boolean;
+    responseOptions: OutgoingOptions;
     connections: Set<import('./connection.js').Connection>;
     sweeper: unknown;
   };

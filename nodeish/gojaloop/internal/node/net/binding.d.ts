@@ -25,6 +25,11 @@ export function address(native: Native, remote: boolean): [address: string, fami
 
 /** The data is null at the end. A callback gets the receiver, so that a connection needs no closure. */
 export function readStart<Receiver>(native: Native, receive: (receiver: Receiver, data: ArrayBuffer | null, failure: Result) => void, receiver: Receiver): Result;
+/**
+ * Copies each read that fits into buffer, and offers it to take first. What take declines goes to the function of readStart.
+ * A receiver of null ends that.
+ */
+export function lend<Receiver>(native: Native, receiver: Receiver | null, buffer: Uint8Array, take: (receiver: Receiver, length: number) => boolean): void;
 export function readStop(native: Native): void;
 /**
  * Returns true, and does not call done, if all was sent at once. Each piece, a string or

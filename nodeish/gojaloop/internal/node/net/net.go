@@ -22,6 +22,7 @@ type handle struct {
 	scope         nodeish.Scope  // in which its data is delivered
 	idle          *nodeish.Timer // restarted by all traffic, or nil
 	sink          *handle        // takes what is read, in the script's place, or nil
+	borrower      borrower       // is offered what is read, ahead of the usual function
 	read, written int64
 	ended         bool
 	unbound       bool // a TCP socket for which listening would choose an address
@@ -44,12 +45,13 @@ func StreamOf(a host.Args, i int) uv.Stream { return host.Unwrap[*handle](a, i).
 
 type binding struct {
 	*host.Host
-	scratch []byte // for joining the pieces of a write
+	scratch []byte     // for joining the pieces of a write
+	ignore  goja.Value // a function in JavaScript that does nothing
 }
 
 // Binding is described in binding.d.ts.
 func Binding(h *host.Host) host.Members {
-	b := &binding{Host: h}
+	b := &binding{Host: h, ignore: h.Load("stream/support.js").ToObject(h.VM).Get("ignore")}
 	return host.Members{
 		"open":       b.open,
 		"openFD":     b.openFD,
@@ -61,6 +63,7 @@ func Binding(h *host.Host) host.Members {
 		"listen":     b.listen,
 		"address":    b.address,
 		"readStart":  b.readStart,
+		"lend":       b.lend,
 		"write":      b.write,
 		"shutdown":   b.shutdown,
 		"close":      b.close,

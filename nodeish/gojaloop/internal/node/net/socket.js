@@ -3,6 +3,7 @@ const binding = require('./binding');
 const { checkFunction, checkInteger, checkNumber } = require('../errors/checks.js');
 const { Duplex } = require('../stream/duplex.js');
 const { define, derive, nextTick } = require('../stream/support.js');
+const { writableMembers } = require('../stream/writable.js');
 const timers = require('../timers/binding');
 const { wrap } = require('./handle.js');
 const { checkBlockList, errors, netError, normalizeArgs, systemError } = require('./support.js');
@@ -304,4 +305,7 @@ define(Socket.prototype, {
   get bytesWritten() { return this._writableState ? this._bytesDispatched + unsent(this) : undefined; },
 });
 
-module.exports = { Socket };
+/** The methods that direct.js passes by, as they are before a script can patch them. */
+const plainMethods = { write: writableMembers.write, _write: Socket.prototype._write, _writev: Socket.prototype._writev };
+
+module.exports = { Socket, plainMethods };

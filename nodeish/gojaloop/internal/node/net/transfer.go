@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,6 +34,35 @@ func (c *handle) relay(p []byte) []byte {
 	return p[sent:]
 }
 
+// A borrower reads from a buffer that it shares with others, which saves an ArrayBuffer for
+// each read. The zero value takes nothing.
+type borrower struct {
+	buffer             []byte
+	function, receiver goja.Value
+}
+
+func (b *binding) lend(a host.Args) goja.Value {
+	c := host.Unwrap[*handle](a, 0)
+	c.borrower = borrower{}
+	if a.Has(1) {
+		c.borrower = borrower{buffer: a.Bytes(2), function: a.Function(3), receiver: a.Value(1)}
+	}
+	return nil
+}
+
+// offer reports whether the borrower has taken p, which is not empty.
+func (b *binding) offer(to borrower, p []byte) bool {
+	if len(p) > len(to.buffer) {
+		return false
+	}
+	// goja drops its stack at each checkpoint, and regrows it by doubling. A borrower goes on
+	// into a request's handler, which is deep, so one call with many arguments grows it first.
+	b.Call(b.ignore, padding...)
+	return b.Call(to.function, to.receiver, b.VM.ToValue(copy(to.buffer, p))).ToBoolean()
+}
+
+var padding = slices.Repeat([]goja.Value{goja.Undefined()}, 88)
+
 func (b *binding) readStart(a host.Args) goja.Value {
 	c, function, receiver := host.Unwrap[*handle](a, 0), a.Function(1), a.Value(2)
 	if c.ended {
@@ -52,7 +82,7 @@ func (b *binding) readStart(a host.Args) goja.Value {
 		if c.sink != nil {
 			p = c.relay(p)
 		}
-		if len(p) > 0 {
+		if len(p) > 0 && !b.offer(c.borrower, p) {
 			b.Call(function, receiver, b.ArrayBuffer(bytes.Clone(p)))
 		}
 	}

@@ -81,11 +81,9 @@ export class Readable extends Destroyable {
   [Symbol.asyncIterator](): AsyncIterableIterator<unknown>;
 }
 
-/** What a Duplex has too, though it does not descend from Writable. */
-interface WritableMembers {
+/** What an outgoing HTTP message has too, though it is no Writable. */
+export interface Writing {
   writable: boolean;
-  readonly writableAborted: boolean;
-  readonly writableBuffer: Write[];
   readonly writableCorked: number;
   readonly writableEnded: boolean;
   readonly writableFinished: boolean;
@@ -93,13 +91,19 @@ interface WritableMembers {
   readonly writableLength: number;
   readonly writableNeedDrain: boolean;
   readonly writableObjectMode: boolean;
-  _write(chunk: unknown, encoding: string | undefined, done: Callback): void;
-  _writev?(writes: Write[], done: Callback): void;
-  _final?(done: Callback): void;
   write(chunk: unknown, encoding?: string | Callback | null, callback?: Callback): boolean;
   end(chunk?: unknown, encoding?: string | Callback | null, callback?: Callback): this;
   cork(): void;
   uncork(): void;
+}
+
+/** What a Duplex has too, though it does not descend from Writable. */
+interface WritableMembers extends Writing {
+  readonly writableAborted: boolean;
+  readonly writableBuffer: Write[];
+  _write(chunk: unknown, encoding: string | undefined, done: Callback): void;
+  _writev?(writes: Write[], done: Callback): void;
+  _final?(done: Callback): void;
   setDefaultEncoding(encoding: string): this;
 }
 

@@ -18,6 +18,7 @@ const initial = {
   /** The callback and the size of the write under way. */
   writecb: /** @type {Callback | null} */ (null),
   writelen: 0,
+  reporter: /** @type {Callback | null} */ (null),
   /** How many writes, and calls of _final, have not been reported as done. */
   pendingcb: 0,
   /** Writes with one callback that were done at once, and that one tick will report. */
@@ -42,9 +43,15 @@ class WriteState extends /** @type {new (...args: ConstructorParameters<typeof S
     this.stream = stream;
     Object.defineProperty(this, 'stream', { enumerable: false }); // a cycle would break JSON.stringify
     this.decodeStrings = options.decodeStrings !== false;
-    /** @type {Callback} */
-    this.onwrite = (error) => this.written(error);
   }
+
+  /** The callback of _write. It is made at its first use, which a socket that net/direct.js writes to may never see. */
+  get onwrite() {
+    // The prototype has no stream, and must not get a callback that all states would share.
+    return this.reporter ?? (this.stream && (this.reporter = (/** @type {unknown} */ error) => this.written(error)));
+  }
+
+  set onwrite(callback) { this.reporter = callback; }
 
   get bufferedRequestCount() { return this.buffered.length - this.bufferedIndex; }
 
@@ -109,6 +116,33 @@ class WriteState extends /** @type {new (...args: ConstructorParameters<typeof S
       this.stream._write(chunk, encoding, this.onwrite);
       this.sync = false;
     }
+    return this.askForMore();
+  }
+
+  /** Whether a write would begin at once, with no 'drain' to come. */
+  isIdle() {
+    return this.length === 0 && this.corked === 0 && this.constructed && this.writable !== false &&
+      !(this.writing || this.needDrain || this.ending || this.destroyed || this.errored);
+  }
+
+  /**
+   * Takes charge of a write that was begun without this state, and that has failed or is not done yet.
+   * Its end must be reported to the method written. Returns whether there is room for more.
+   * @param {number} size
+   * @param {Callback | null} callback
+   * @param {unknown} [error]
+   */
+  takeOver(size, callback, error) {
+    this.pendingcb++;
+    this.length += size;
+    this.start(size, callback);
+    if (error) this.written(error);
+    this.sync = false;
+    return this.askForMore();
+  }
+
+  /** Returns whether there is room for more. If there is none, 'drain' will follow. */
+  askForMore() {
     if (this.length < this.highWaterMark || this.length === 0) return !this.errored && !this.destroyed;
     this.needDrain = true;
     return false;

@@ -219,6 +219,166 @@ test('a body that is not read holds the socket back', async () => {
   socket.destroy();
 });
 
+test('what is kept of one read is not changed by the next', async () => {
+  const kept = [];
+  const server = http.createServer((req, res) => req.on('data', (chunk) => kept.push(chunk)).on('end', () => res.end()));
+  server.on('upgrade', (_req, socket, rest) => { kept.push(rest); socket.end(); });
+  server.on('clientError', (error, socket) => { kept.push(error.rawPacket); socket.destroy(); });
+  await talk(server, `${last('POST /', 'Content-Length: 3')}one`);
+  await talk(server, `${head('GET /', 'Connection: upgrade', 'Upgrade: x')}two`);
+  await talk(server, 'three');
+  await talk(server, last('GET /', `X: ${'x'.repeat(200)}`));
+  assert.ok(kept.every(Buffer.isBuffer));
+  assert.deepStrictEqual(kept.map(String), ['one', 'two', 'three']);
+});
+
+test('a listener for data sees the requests from the time that it is added', async () => {
+  let seen = '';
+  const server = http.createServer((req, res) => {
+    if (req.url === '/first') req.socket.on('data', (chunk) => { seen += chunk; });
+    res.end(req.url);
+  });
+  const socket = await connect(server);
+  socket.write(head('GET /first'));
+  await once(socket, 'data');
+  socket.write(last('GET /second'));
+  assert.match(await collect(socket), /\/second$/);
+  assert.strictEqual(seen, last('GET /second'));
+  await once(server.close(), 'close');
+});
+
+test('a paused socket yields no request until it is resumed', async () => {
+  const urls = [];
+  const server = http.createServer((req, res) => {
+    urls.push(req.url);
+    res.end();
+  });
+  const accepted = once(server, 'connection');
+  const socket = await connect(server);
+  const [served] = await accepted;
+  await turn();
+  served.pause();
+  await new Promise((resolve) => { socket.write(head('GET /1'), resolve); });
+  for (let i = 0; i < 3; i++) await turn();
+  assert.deepStrictEqual(urls, []);
+  served.resume();
+  socket.write(last('GET /2'));
+  await collect(socket);
+  assert.deepStrictEqual(urls, ['/1', '/2']);
+  await once(server.close(), 'close');
+});
+
+if (!onNode) { // Node's parser keeps the socket's reads to itself
+  test('a push that is patched gets the reads', async () => {
+    let seen = '';
+    const server = http.createServer((_req, res) => res.end()).on('connection', (socket) => {
+      const { push } = socket;
+      socket.push = (chunk) => {
+        seen += chunk ?? '';
+        return push.call(socket, chunk);
+      };
+    });
+    await talk(server, last('GET /'));
+    assert.strictEqual(seen, last('GET /'));
+  });
+}
+
+test('a long head and a short one are read alike', async () => {
+  const server = http.createServer((req, res) => res.end(`<${req.headers.x.length}>`));
+  for (const length of [1, 12_000]) assert.match(await talk(server, last('GET /', `X: ${'x'.repeat(length)}`)), new RegExp(`<${length}>$`));
+});
+
+test('a patched way of writing sees all of a response', async () => {
+  const textOf = (data) => (Array.isArray(data) ? data.map(({ chunk }) => chunk).join('') : String(data));
+  for (const names of [['write'], ['_write', '_writev'], ['_writev'], ['_writeRaw']]) {
+    let seen = '';
+    const server = http.createServer((req, res) => {
+      const target = names[0] === '_writeRaw' ? res : req.socket;
+      for (const name of names) {
+        const method = target[name];
+        target[name] = function (data, ...rest) {
+          seen += textOf(data);
+          return method.call(this, data, ...rest);
+        };
+      }
+      res.end(Buffer.from('body'));
+    });
+    assert.match(await talk(server, last('GET /')), /\r\n\r\nbody$/);
+    assert.match(seen, names[0] === '_writeRaw' ? /body$/ : /^HTTP.*body$/s, names[0]);
+  }
+});
+
+test('a response follows what its socket holds, and has the default encoding of that', async () => {
+  const server = http.createServer(({ url, socket }, res) => {
+    if (url === '/corked') {
+      socket.cork();
+      socket.write('before');
+    } else {
+      socket.setDefaultEncoding('latin1');
+    }
+    res.writeHead(200, { 'Content-Length': 1 }).end('\xe9', url === '/corked' ? 'latin1' : undefined);
+  });
+  assert.match(await talk(server, last('GET /corked')), /^beforeHTTP.*\n\xe9$/s);
+  assert.match(await talk(server, last('GET /latin1')), /^HTTP.*\n\xe9$/s);
+});
+
+test('responses that the system takes only in part arrive whole', async () => {
+  const body = 'x'.repeat(16_000);
+  let [served, done] = [0, 0];
+  const server = http.createServer((req, res) => {
+    served++;
+    res.end(body, () => { done++; });
+    server.emit('served', req.socket.writableLength > 0);
+  });
+  const socket = (await connect(server)).setNoDelay().pause();
+  for (let isFull = false; !isFull;) {
+    assert.ok(served < 5000, 'the system takes everything');
+    socket.write(head('GET /'));
+    [isFull] = await once(server, 'served');
+  }
+  assert.strictEqual(done, served - 1);
+  socket.write(last('GET /'));
+  const text = await collect(socket.resume());
+  assert.deepStrictEqual([text.split(`\r\n\r\n${body}`).length - 1, done], [served, served]);
+  await once(server.close(), 'close');
+});
+
+test('the events of a response reach a listener, and an emit that is patched', async () => {
+  for (const isPatched of [false, true]) {
+    const events = [];
+    const server = http.createServer((_req, res) => {
+      const { emit } = res;
+      if (isPatched) res.emit = (name, ...args) => events.push(name) && emit.call(res, name, ...args);
+      else for (const name of ['prefinish', 'finish', 'close']) res.on(name, () => events.push(name));
+      res.end('a');
+      events.push('ended');
+    });
+    await talk(server, last('GET /'));
+    assert.deepStrictEqual(events, ['prefinish', 'ended', 'finish', 'close']);
+  }
+});
+
+test('a class of the script makes the requests', async () => {
+  class Request extends http.IncomingMessage { mark = 'made'; }
+  const server = http.createServer({ IncomingMessage: Request }, (req, res) => res.end(`${req.mark} ${req.headers.host}`));
+  assert.match(await talk(server, last('GET /')), /made a$/);
+});
+
+test('a field may be a number, a list or an object, however it is given', async () => {
+  const fields = { A: 1.5, B: ['x', 2], C: { toString: () => '\xe9' }, D: true };
+  const ways = [
+    (res) => res.writeHead(204, fields),
+    (res) => res.writeHead(204, Object.entries(fields)),
+    (res) => res.writeHead(204, Object.entries(fields).flat()),
+    (res) => res.writeHead(204, new Proxy(Object.entries(fields).flat(), {})),
+    (res) => res.setHeaders(new Map(Object.entries(fields))).writeHead(204),
+  ];
+  for (const way of ways) {
+    const text = await talk(http.createServer((_req, res) => way(res).end()), last('GET /'));
+    assert.strictEqual(text, 'HTTP/1.1 204 No Content\r\nA: 1.5\r\nB: x\r\nB: 2\r\nC: \xe9\r\nD: true\r\nConnection: close\r\n\r\n');
+  }
+});
+
 if (!onNode) {
   test('a client that takes no responses gets no more of them made', async () => {
     for (const [body, most] of [[Buffer.alloc(100_000), 1], ['', 128]]) {
