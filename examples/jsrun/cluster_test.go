@@ -17,7 +17,7 @@ func passes(t *testing.T, script string, flags ...string) {
 	t.Helper()
 	path := uvtest.Must(filepath.Abs(filepath.Join("testdata", "processes", script+".js")))
 	t.Chdir(uvtest.TempDir(t))
-	t.Setenv(actAsJsrun, "1")
+	allowChildren(t)
 	var stdout, stderr strings.Builder
 	args := append(append([]string{"jsrun"}, flags...), path)
 	assert.Zero(t, run(args, os.Stdin, &stdout, &stderr), stderr.String())

@@ -21,9 +21,16 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// allowChildren lets the test's scripts start process.execPath.
+func allowChildren(t *testing.T) {
+	t.Helper()
+	uvtest.SkipOnQEMU(t, "a program cannot start itself without the emulator")
+	t.Setenv(actAsJsrun, "1")
+}
+
 func TestFork(t *testing.T) {
 	t.Chdir(uvtest.TempDir(t))
-	t.Setenv(actAsJsrun, "1")
+	allowChildren(t)
 	require.NoError(t, os.WriteFile("child.js", []byte(`
 		process.once('message', (n) => process.send([n + 1, process.argv[2], process.connected, 'NODE_CHANNEL_FD' in process.env]));
 		process.on('disconnect', () => { process.exitCode = process.connected ? 1 : 7 })`), 0o644))
@@ -44,7 +51,7 @@ func TestFork(t *testing.T) {
 
 func TestAChildOfJsrun(t *testing.T) {
 	t.Chdir(uvtest.TempDir(t))
-	t.Setenv(actAsJsrun, "1")
+	allowChildren(t)
 	for name, parent := range map[string]string{
 		"tells its version": `console.log(String(execFileSync(execPath, ['-v'])).trim() === process.version)`,
 		"redirects its warnings": `

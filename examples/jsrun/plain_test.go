@@ -20,7 +20,6 @@ func asCommonJS(module string) string {
 
 // These have the shape of the first programs in Node's manual, which gives each in both kinds of module.
 func TestThePlainestPrograms(t *testing.T) {
-	t.Setenv(actAsJsrun, "1")
 	for name, want := range map[string]string{
 		"open":    "EEXIST\n4 kept\nkept\n",
 		"server":  "{ path: '/one' }\n200 application/json\n{\"path\":\"/two\"}\n",
@@ -30,6 +29,9 @@ func TestThePlainestPrograms(t *testing.T) {
 		module := string(uvtest.Must(os.ReadFile(filepath.Join("testdata", "plain", name+".mjs"))))
 		for file, source := range map[string]string{name + ".mjs": module, name + ".cjs": asCommonJS(module)} {
 			t.Run(file, func(t *testing.T) {
+				if name == "fork" || name == "cluster" {
+					allowChildren(t)
+				}
 				t.Chdir(uvtest.TempDir(t))
 				require.NoError(t, os.WriteFile(file, []byte(source), 0o644))
 				var stdout, stderr strings.Builder

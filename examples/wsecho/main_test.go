@@ -66,6 +66,9 @@ func TestWaitsForAClientThatDoesNotRead(t *testing.T) {
 func TestSaysGoodbyeOnASignal(t *testing.T) {
 	uvtest.SkipOnWindows(t, "Windows has no SIGTERM")
 	for _, workers := range []string{"0", "2"} {
+		if workers != "0" {
+			uvtest.SkipOnQEMU(t, "a program cannot start itself without the emulator")
+		}
 		server := uvtest.StartServer(t, "-addr", "127.0.0.1:0", "-workers", workers)
 		talk(t, server, "/", func(_ *nodeish.Runtime, conn *websocket.Conn) {
 			require.NoError(t, server.Cmd.Process.Signal(syscall.SIGTERM))

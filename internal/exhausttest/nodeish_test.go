@@ -139,6 +139,9 @@ func watching(watch func(*nodeish.Runtime, string) (*nodefs.Watcher, error)) ope
 func clustering(options cluster.Options) operation {
 	options.Primary = func(p *cluster.Primary) { p.OnListening(func(string) { p.Stop() }) }
 	return unprepared(func(s *scene) error {
+		if options.Workers > 0 && !options.InProcess {
+			uvtest.SkipOnQEMU(s.t, "the program cannot start itself")
+		}
 		s.t.Setenv(workerVariable, "1")
 		return onGoroutine(func() error { return cluster.Run(s.t.Context(), options, listenInWorker) })
 	})
