@@ -45,13 +45,12 @@ func StreamOf(a host.Args, i int) uv.Stream { return host.Unwrap[*handle](a, i).
 
 type binding struct {
 	*host.Host
-	scratch []byte     // for joining the pieces of a write
-	ignore  goja.Value // a function in JavaScript that does nothing
+	scratch []byte // for joining the pieces of a write
 }
 
 // Binding is described in binding.d.ts.
 func Binding(h *host.Host) host.Members {
-	b := &binding{Host: h, ignore: h.Load("stream/support.js").ToObject(h.VM).Get("ignore")}
+	b := &binding{Host: h}
 	return host.Members{
 		"open":       b.open,
 		"openFD":     b.openFD,

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -55,13 +54,8 @@ func (b *binding) offer(to borrower, p []byte) bool {
 	if len(p) > len(to.buffer) {
 		return false
 	}
-	// goja drops its stack at each checkpoint, and regrows it by doubling. A borrower goes on
-	// into a request's handler, which is deep, so one call with many arguments grows it first.
-	b.Call(b.ignore, padding...)
 	return b.Call(to.function, to.receiver, b.VM.ToValue(copy(to.buffer, p))).ToBoolean()
 }
-
-var padding = slices.Repeat([]goja.Value{goja.Undefined()}, 88)
 
 func (b *binding) readStart(a host.Args) goja.Value {
 	c, function, receiver := host.Unwrap[*handle](a, 0), a.Function(1), a.Value(2)
