@@ -66,9 +66,9 @@ function closeExchange(request, response) {
   closeResponse(response);
 }
 
-/** @type {(response: Response, status: number, traitsers?: string[]) => void} */
-function answer(response, status, traitsers) {
-  response.writeHead(status, traitsers);
+/** @type {(response: Response, status: number, headers?: string[]) => void} */
+function answer(response, status, headers) {
+  response.writeHead(status, headers);
   response.end();
 }
 
