@@ -78,10 +78,13 @@ func SkipOnWine(t testing.TB, reason string) {
 	}
 }
 
+// OnQEMU reports whether the test runs under qemu-user.
+func OnQEMU() bool { return runtime.GOOS == "linux" && os.Getenv("UVGO_EXEC") != "" }
+
 // SkipOnQEMU skips the test under qemu-user. reason names the gap.
 func SkipOnQEMU(t testing.TB, reason string) {
 	t.Helper()
-	if runtime.GOOS == "linux" && os.Getenv("UVGO_EXEC") != "" {
+	if OnQEMU() {
 		t.Skip(reason)
 	}
 }

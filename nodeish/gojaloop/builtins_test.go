@@ -41,6 +41,8 @@ func TestBuiltins(t *testing.T) {
 		args := []string{"host", script, scratch}
 		if uvtest.OnWine() {
 			args = append(args, "wine")
+		} else if uvtest.OnQEMU() {
+			args = append(args, "qemu")
 		}
 		var output strings.Builder
 		err := nodeish.Run(ctx, func(rt *nodeish.Runtime) {

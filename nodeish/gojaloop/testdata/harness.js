@@ -39,4 +39,6 @@ module.exports = {
   onNode: process.argv[3] === 'node',
   // True under Wine, which lacks some of Windows.
   onWine: process.argv[3] === 'wine',
+  // True under qemu-user, which makes up parts of /proc.
+  onQEMU: process.argv[3] === 'qemu',
 };

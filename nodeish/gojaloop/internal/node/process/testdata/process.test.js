@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { EventEmitter, once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
-const { onNode, scratch, test } = require('../../../../testdata/harness.js');
+const { onNode, onQEMU, scratch, test } = require('../../../../testdata/harness.js');
 
 const windows = process.platform === 'win32';
 
@@ -117,7 +117,8 @@ test('clocks and usage', () => {
   assert.throws(() => process.cpuUsage({ user: -1, system: 0 }), { name: 'RangeError', code: 'ERR_INVALID_ARG_VALUE' });
   assert.strictEqual(Object.keys(process.resourceUsage()).length, 16);
   if (process.platform !== 'linux') return;
-  assert.ok(process.memoryUsage.rss() > 0 && process.availableMemory() > 0);
+  if (!onQEMU) assert.ok(process.memoryUsage.rss() > 0); // it reports zero
+  assert.ok(process.availableMemory() > 0);
   assert.deepStrictEqual(Object.keys(process.threadCpuUsage()), ['user', 'system']);
 });
 
