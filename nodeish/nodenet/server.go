@@ -250,7 +250,7 @@ func (s *Server) secure(conn uv.Stream) {
 }
 
 // acceptsPerTurn is how many TLS clients a server takes before the loop's other work has its turn.
-const acceptsPerTurn = 16
+const acceptsPerTurn = 4
 
 // paceAccepts leaves the rest of a burst in the backlog until the next turn, because
 // even beginning a handshake costs as much as several requests.

@@ -328,7 +328,7 @@ func TestASlowHandshakeStepEndsTheTurn(t *testing.T) {
 }
 
 func TestABurstOfTLSClientsIsAcceptedOverSeveralTurns(t *testing.T) {
-	const burst, perTurn = 40, 16
+	const burst, perTurn = 40, 4
 	nodetrace.Async(t, func(rt *nodeish.Runtime) {
 		server := listen(rt, nodenet.ServerOptions{TLS: trusting(0)}, echo)
 		defer server.Close()
