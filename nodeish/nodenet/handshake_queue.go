@@ -1,7 +1,6 @@
 package nodenet
 
 import (
-	"runtime"
 	"time"
 
 	"github.com/uvgo-dev/uvgo/internal/fifo"
@@ -38,9 +37,6 @@ func (h *handshake) resumeInTurn() {
 // awaitTurn schedules steps for the next turn, and measures how long the loop takes to get
 // there. It reads the real clock, because a virtual one stands still during work.
 func (q *handshakeQueue) awaitTurn() {
-	// Handshakes make much garbage. On one core the collector runs only when the loop yields,
-	// and the longer it has had to wait, the longer it then keeps the core.
-	runtime.Gosched()
 	since := time.Now()
 	q.rt.SetImmediate(func() {
 		now := time.Now()
