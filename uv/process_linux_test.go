@@ -41,7 +41,7 @@ func TestALiveChildCostsNoGoroutine(t *testing.T) {
 	uvtest.Isolate(t, func() {
 		loop, before := uvtest.NewLoop(t), runtime.NumGoroutine()
 		c := startChild(t, loop, uv.ProcessOptions{Args: []string{"cat"}, Stdio: []uv.Stdio{uv.StdioInput()}})
-		assert.Equal(t, before, runtime.NumGoroutine())
+		assert.LessOrEqual(t, runtime.NumGoroutine(), before) // some from the start may have ended since
 		c.Pipe(0).Close(nil)
 		require.NoError(t, loop.Run())
 	})

@@ -263,7 +263,11 @@ func TestTheRuntimeCanEndWhileHandlersBlock(t *testing.T) {
 				case "/hijack":
 					began <- struct{}{}
 					<-r.Context().Done()
-					_, _, err = w.(http.Hijacker).Hijack()
+					var conn net.Conn
+					// The context may end a moment before the loop stops serving.
+					if conn, _, err = w.(http.Hijacker).Hijack(); err == nil {
+						_, err = conn.Read(make([]byte, 1))
+					}
 				default:
 					began <- struct{}{}
 					for _, err = io.ReadAll(r.Body); err == nil; {

@@ -294,19 +294,22 @@ func TestRoundTripStreamsBothWaysUntilItIsStopped(t *testing.T) {
 }
 
 func TestRoundTripTimesOut(t *testing.T) {
-	url, _ := script(t, "", "")
-	assertTimeout := func(t *testing.T, client *http.Client, want error) {
+	assertTimeout := func(t *testing.T, client *http.Client, url string, want error) {
 		err := goFailure(client.Get(url))
 		assert.ErrorIs(t, err, want)
 		assert.True(t, err.(net.Error).Timeout()) //nolint:errorlint // as its users do
 	}
 	eachTransport(t, func(t *testing.T, client *http.Client) {
+		// Connect first: a dial that outlasts the timeout would leave its connection in the pool.
+		url, _ := script(t, plainOK, "", "")
+		assert.Equal(t, "200 ok", goText(client.Get(url)))
 		client.Timeout = 10 * time.Millisecond
-		assertTimeout(t, client, context.DeadlineExceeded)
+		assertTimeout(t, client, url, context.DeadlineExceeded)
 	})
+	url, _ := script(t, "", "")
 	var o clientOptions
 	o.Net.Timeout = 10 * time.Millisecond
-	withRoundTripper(t, o, func(_ *nodeish.Runtime, client *http.Client) { assertTimeout(t, client, os.ErrDeadlineExceeded) })
+	withRoundTripper(t, o, func(_ *nodeish.Runtime, client *http.Client) { assertTimeout(t, client, url, os.ErrDeadlineExceeded) })
 }
 
 // The server sends the upload back. While that is not read, the upload can get only as far
